@@ -1,0 +1,27 @@
+// Package market holds price bars: reading them, resampling them and making
+// up demo data.
+package market
+
+// Bars is one symbol's history. The slices have one length. Times rise
+// strictly, prices are finite, and Low and High hold Open and Close.
+type Bars struct {
+	Symbol string
+	// Daily is true for bars of a day or longer, whose Time is midnight UTC
+	// of their date.
+	Daily bool
+
+	Time                   []int64 // Unix nanoseconds
+	Open, High, Low, Close []float64
+	Volume                 []float64 // NaN where a bar has none
+}
+
+// Len returns the number of bars.
+func (b *Bars) Len() int { return len(b.Time) }
+
+// Slice returns bars [from, to), sharing their memory.
+func (b *Bars) Slice(from, to int) *Bars {
+	s := *b
+	s.Time, s.Volume = b.Time[from:to], b.Volume[from:to]
+	s.Open, s.High, s.Low, s.Close = b.Open[from:to], b.High[from:to], b.Low[from:to], b.Close[from:to]
+	return &s
+}

@@ -1,0 +1,33 @@
+package kernels
+
+// #cgo CFLAGS: -I${SRCDIR}/src
+// #include "args.h"
+// #define KERNEL_NAME(name, wide) #name,
+// #define KERNEL_WIDE(name, wide) wide,
+// static const char *kernel_name(int k) { return (const char *[]){KERNELS(KERNEL_NAME)}[k]; }
+// static int kernel_wide(int k) { return (int[]){KERNELS(KERNEL_WIDE)}[k]; }
+import "C"
+
+import (
+	// The build cache sees an edit to a header only through the package that embeds it.
+	_ "github.com/warpdesk/warpdesk/kernels/src"
+)
+
+// A Kernel is an entry point of the kernel source, by its place in KERNELS.
+type Kernel int
+
+// All returns every kernel.
+func All() []Kernel {
+	all := make([]Kernel, C.KERNEL_COUNT)
+	for i := range all {
+		all[i] = Kernel(i)
+	}
+	return all
+}
+
+// String returns the name of the kernel's entry point.
+func (k Kernel) String() string { return C.GoString(C.kernel_name(C.int(k))) }
+
+// Wide reports whether one work item takes all the lanes of a vector, which on
+// CUDA are the 32 threads of a warp.
+func (k Kernel) Wide() bool { return C.kernel_wide(C.int(k)) != 0 }

@@ -1,0 +1,112 @@
+// What the host and the kernels agree on. Go reads this file through cgo, so
+// there is one definition of each code and layout.
+#ifndef WARPDESK_ARGS_H
+#define WARPDESK_ARGS_H
+
+typedef long long i64;
+typedef unsigned long long word; // 64 bars of a signal, the earliest in bit 0
+
+// Every kernel, and whether it is wide: a wide kernel's work item runs on all
+// the lanes of a vector, any other's on one thread.
+#define KERNELS(X) \
+  X(elementwise, 1) \
+  X(compare, 1) \
+  X(logic, 0) \
+  X(window, 0) \
+  X(recurrence, 0) \
+  X(cross_section, 0) \
+  X(stretches, 0) \
+  X(simulate, 0)
+
+#define KERNEL_ID(name, wide) KERNEL_##name,
+enum { KERNELS(KERNEL_ID) KERNEL_COUNT };
+
+// The operations of each kernel. Package kernels documents them.
+enum {
+  OP_COPY, OP_ADD, OP_SUB, OP_MUL, OP_DIV, OP_POW, OP_GREATER, OP_LESSER,
+  OP_ABS, OP_SQRT, OP_LOG, OP_EXP, OP_SELECT, OP_SHIFT, OP_GATHER,
+
+  OP_GT, OP_GE, OP_LT, OP_LE, OP_EQ, OP_NE, OP_CROSS_OVER, OP_CROSS_UNDER,
+
+  OP_AND, OP_OR, OP_AND_NOT, OP_NOT, OP_SHIFT_BITS,
+
+  OP_SUM, OP_MEAN, OP_WEIGHTED_MEAN, OP_MAX, OP_MIN, OP_COVARIANCE, OP_ZSCORE, OP_MEAN_DEVIATION,
+
+  OP_SMOOTH, OP_WILDER_SUM, OP_ACCUMULATE, OP_PREVIOUS,
+
+  OP_RANK, OP_DEMEAN, OP_STANDARDIZE,
+
+  OP_COUNT
+};
+
+enum {
+  WORD_BARS = 64,
+  SPAN_BARS = 1024, // the most bars in one work item of a kernel that splits time
+  MAX_OPERANDS = 16,
+  MAX_OUTPUTS = 8,
+};
+
+// A Ref is a byte offset: in the shared buffer, or with this bit set, in scratch.
+typedef i64 Ref;
+#define REF_SCRATCH ((i64)1 << 62)
+
+// A row holds a value for each bar of every symbol. A Segment is one symbol's
+// part of it, and starts at a multiple of WORD_BARS.
+typedef struct {
+  i64 start, bars;
+} Segment;
+
+// A Span is bars [from, to) of the symbol whose segment is at start.
+typedef struct {
+  i64 start, bars, from, to;
+} Span;
+
+// An Operand gives each task a number or a row: task i has the cell at
+// first + i * step, counted in words from the start of the Args.
+typedef struct {
+  i64 first, step, is_number;
+} Operand;
+
+// An Output gives task i the row at first + i * step.
+typedef struct {
+  Ref first;
+  i64 step, op;
+} Output;
+
+// Args heads the argument block of a launch; the operands' cells follow it.
+// A launch runs `tasks` instances of an operation over `parts`: the frame's
+// Segments, Spans or moments. Work item i is task i % tasks of part i / tasks.
+typedef struct {
+  i64 tasks, row_bars, outputs;
+  Ref parts;
+  Output out[MAX_OUTPUTS];
+  Operand in[MAX_OPERANDS];
+} Args;
+
+// The operands of simulate.
+enum {
+  IN_ENTER_LONG, IN_ENTER_SHORT, IN_LEAVE_LONG, IN_LEAVE_SHORT,
+  IN_STOP_LOSS, IN_TAKE_PROFIT, IN_TRAILING_STOP, IN_MAX_BARS,
+  IN_OPEN, IN_HIGH, IN_LOW, IN_CLOSE,
+  IN_CASH, IN_FEE, IN_SLIPPAGE, IN_FILL_DELAY,
+};
+
+// A Market is what simulate and stretches know of one symbol.
+typedef struct {
+  i64 start, bars; // its Segment
+  i64 first;       // the first bar to trade
+  Ref stretches;
+  word periods_per_year; // a cell
+} Market;
+
+enum { STRETCH_BLOCK = 16, STRETCH_REALS = 8 };
+
+// The values that simulate writes for each work item.
+enum {
+  METRIC_FINAL_EQUITY, METRIC_TOTAL_RETURN, METRIC_CAGR, METRIC_VOLATILITY, METRIC_SHARPE,
+  METRIC_SORTINO, METRIC_MAX_DRAWDOWN, METRIC_CALMAR, METRIC_OMEGA, METRIC_TRADES,
+  METRIC_WIN_RATE, METRIC_PROFIT_FACTOR, METRIC_EXPOSURE,
+  METRIC_COUNT
+};
+
+#endif

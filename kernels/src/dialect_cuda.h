@@ -1,0 +1,35 @@
+// The kernel language on CUDA. A lane is a thread, and a vector is a warp.
+
+#define FN static __device__ __forceinline__
+#define GLOBAL
+#define UNROLL _Pragma("unroll")
+#define LANES 32
+
+typedef real lane;
+typedef bool mask;
+
+FN real real_of(word w) { return __longlong_as_double((i64)w); }
+FN word bits_of(real x) { return (word)__double_as_longlong(x); }
+FN real root(real x) { return sqrt(x); }
+FN int lowest_bit(word w) { return __ffsll((i64)w) - 1; }
+FN int highest_bit(word w) { return 63 - __clzll((i64)w); }
+
+FN int lane_index(void) { return (int)(threadIdx.x % LANES); }
+FN lane splat(real x) { return x; }
+FN lane load(const real *p) { return p[lane_index()]; }
+FN void store(real *p, lane x) { p[lane_index()] = x; }
+FN lane choose(mask m, lane a, lane b) { return m ? a : b; }
+FN word pack(mask m) { return __ballot_sync(0xffffffffu, m); }
+FN mask unpack(word bits) { return (bits >> lane_index()) & 1; }
+
+// EACH_LANE runs scalar code for the lanes that this thread stands for.
+#define EACH_LANE(i) for (int i = lane_index(), once = 1; once; once = 0)
+
+// ENTRY declares a kernel that runs work items [first, end). A block's size
+// must be a multiple of LANES, so that whole warps pass the test or fail it.
+#define ENTRY(name, wide) \
+  extern "C" __global__ void name(i64 first, i64 end, const Args *args, char *shared, char *scratch) { \
+    i64 item = first + ((i64)blockIdx.x * blockDim.x + threadIdx.x) / (wide ? LANES : 1); \
+    Launch launch = {args, shared, scratch}; \
+    if (item < end) name##_item(launch, item / args->tasks, item % args->tasks); \
+  }
