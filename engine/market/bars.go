@@ -25,3 +25,16 @@ func (b *Bars) Slice(from, to int) *Bars {
 	s.Open, s.High, s.Low, s.Close = b.Open[from:to], b.High[from:to], b.Low[from:to], b.Close[from:to]
 	return &s
 }
+
+func (b *Bars) add(t int64, open, high, low, last, volume float64) {
+	b.Time, b.Volume = append(b.Time, t), append(b.Volume, volume)
+	b.Open, b.High = append(b.Open, open), append(b.High, high)
+	b.Low, b.Close = append(b.Low, low), append(b.Close, last)
+}
+
+// Data is a set of symbols, with an account of how they were read.
+type Data struct {
+	Symbols []*Bars // sorted by name; none is empty
+	Report  Report
+	MadeUp  bool // the bars come from Demo
+}

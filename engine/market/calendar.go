@@ -1,0 +1,90 @@
+package market
+
+import (
+	"slices"
+	"time"
+)
+
+const day = int64(24 * time.Hour)
+
+// floorDiv rounds down, so that times before 1970 fall in the right period.
+func floorDiv(a, b int64) int64 {
+	q := a / b
+	if a%b < 0 {
+		q--
+	}
+	return q
+}
+
+func midnight(t int64) int64 { return floorDiv(t, day) * day }
+
+func utc(t int64) time.Time { return time.Unix(0, t).UTC() }
+
+// FormatTime returns bar i's time: 2017-07-31 for daily bars, else RFC 3339.
+func (b *Bars) FormatTime(i int) string { return string(b.AppendTime(nil, i)) }
+
+// AppendTime appends what FormatTime returns to dst.
+func (b *Bars) AppendTime(dst []byte, i int) []byte {
+	if !b.Daily {
+		return utc(b.Time[i]).AppendFormat(dst, time.RFC3339Nano)
+	}
+	// The time package has a fast path for RFC 3339, but none for a bare date.
+	return utc(b.Time[i]).AppendFormat(dst, time.RFC3339)[:len(dst)+len(time.DateOnly)]
+}
+
+// PeriodsPerYear returns the number of bars that annual figures assume: 252
+// for daily bars, or 365 where both Saturdays and Sundays trade; 52 for weekly
+// and 12 for monthly bars; and for intraday bars, the daily figure times the
+// median number of bars in a UTC day.
+func (b *Bars) PeriodsPerYear() float64 {
+	if !b.Daily {
+		return b.daysPerYear() * b.barsPerDay()
+	}
+	switch gap := b.daysPerBar(); {
+	case gap < 5:
+		return b.daysPerYear()
+	case gap < 25:
+		return 52 / float64(int(gap/7+0.5))
+	default:
+		return 12 / float64(int(gap/30.4375+0.5))
+	}
+}
+
+func (b *Bars) daysPerYear() float64 {
+	var trades [7]bool
+	for _, t := range b.Time {
+		trades[utc(t).Weekday()] = true
+	}
+	if trades[time.Saturday] && trades[time.Sunday] {
+		return 365
+	}
+	return 252
+}
+
+func (b *Bars) daysPerBar() float64 {
+	var gaps []int64
+	for i := 1; i < b.Len(); i++ {
+		gaps = append(gaps, b.Time[i]/day-b.Time[i-1]/day)
+	}
+	return medianOrOne(gaps)
+}
+
+func (b *Bars) barsPerDay() float64 {
+	var counts []int64
+	for i, t := range b.Time {
+		if i == 0 || midnight(t) != midnight(b.Time[i-1]) {
+			counts = append(counts, 0)
+		}
+		counts[len(counts)-1]++
+	}
+	return medianOrOne(counts)
+}
+
+// medianOrOne sorts x and returns its median, or 1 if x is empty.
+func medianOrOne(x []int64) float64 {
+	if len(x) == 0 {
+		return 1
+	}
+	slices.Sort(x)
+	return float64(x[(len(x)-1)/2]+x[len(x)/2]) / 2
+}

@@ -1,0 +1,92 @@
+package market
+
+import (
+	"fmt"
+	"strconv"
+)
+
+// repair is a kind of thing that the reader changes, leaves out or flags.
+type repair int
+
+const (
+	noClose repair = iota
+	noOpen
+	noRange
+	widened
+	badVolume
+	repeated
+	conflicting
+	notABar
+	closeOnly
+	skippedFile
+	badTick
+	repairKinds
+)
+
+// repairWords gives what each kind of repair counts, and what happened to it.
+var repairWords = [repairKinds]struct{ one, many, what string }{
+	noClose:     {"row", "rows", "without a usable close: left out"},
+	noOpen:      {"row", "rows", "without an open: the close stands in"},
+	noRange:     {"row", "rows", "without a high or low: taken from the open and close"},
+	widened:     {"row", "rows", "with an open or close outside the high and low: range widened"},
+	badVolume:   {"row", "rows", "with a negative volume: volume left empty"},
+	repeated:    {"row", "rows", "repeating an earlier one: left out"},
+	conflicting: {"row", "rows", "with an earlier row's time but other values: the later row kept"},
+	notABar:     {"line", "lines", "of text among the bars: skipped"},
+	closeOnly:   {"file", "files", "with closes only: open, high and low equal the close"},
+	skippedFile: {"file or folder", "files or folders", "not named .csv, .tsv or .txt: skipped"},
+	badTick:     {"bar", "bars", "with a suspected bad tick: kept as written"},
+}
+
+// place is a line of a file, or with line 0 the file as a whole.
+type place struct {
+	file string
+	line int
+}
+
+func (p place) String() string {
+	if p.line == 0 {
+		return p.file
+	}
+	return p.file + ":" + strconv.Itoa(p.line)
+}
+
+type tally struct {
+	count int
+	first place
+}
+
+// Report counts what reading changed, left out or found suspect.
+type Report struct {
+	tallies [repairKinds]tally
+}
+
+func (r *Report) note(kind repair, at place) { r.tallies[kind].add(tally{1, at}) }
+
+func (r *Report) merge(later *Report) {
+	for kind := range r.tallies {
+		r.tallies[kind].add(later.tallies[kind])
+	}
+}
+
+func (t *tally) add(later tally) {
+	if t.count == 0 {
+		t.first = later.first
+	}
+	t.count += later.count
+}
+
+// Lines returns a sentence for each kind of repair that was made, with its
+// count and its first place.
+func (r Report) Lines() []string {
+	var lines []string
+	for kind, t := range r.tallies {
+		switch words := repairWords[kind]; {
+		case t.count == 1:
+			lines = append(lines, fmt.Sprintf("1 %s %s (%s).", words.one, words.what, t.first))
+		case t.count > 1:
+			lines = append(lines, fmt.Sprintf("%d %s %s (first: %s).", t.count, words.many, words.what, t.first))
+		}
+	}
+	return lines
+}

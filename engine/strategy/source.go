@@ -1,0 +1,4 @@
+package strategy
+
+// source is the file that a strategy came from.
+type source struct{}
