@@ -77,7 +77,7 @@ typedef struct {
 // A launch runs `tasks` instances of an operation over `parts`: the frame's
 // Segments, Spans or moments. Work item i is task i % tasks of part i / tasks.
 typedef struct {
-  i64 tasks, row_bars, outputs;
+  i64 tasks, outputs;
   Ref parts;
   Output out[MAX_OUTPUTS];
   Operand in[MAX_OPERANDS];

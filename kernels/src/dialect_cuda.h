@@ -25,6 +25,10 @@ FN mask unpack(word bits) { return (bits >> lane_index()) & 1; }
 // EACH_LANE runs scalar code for the lanes that this thread stands for.
 #define EACH_LANE(i) for (int i = lane_index(), once = 1; once; once = 0)
 
+// EACH_WORD counts through the n words of a span. It is unrolled so that an
+// array indexed by w can stay in registers.
+#define EACH_WORD(w, n) UNROLL for (int w = 0; w < SPAN_BARS / WORD_BARS; w++) if (w < n)
+
 // ENTRY declares a kernel that runs work items [first, end). A block's size
 // must be a multiple of LANES, so that whole warps pass the test or fail it.
 #define ENTRY(name, wide) \

@@ -1,0 +1,7 @@
+// The kernel source compiled for one instruction set. The file that includes
+// this one defines LANES, and TABLE as the name of its table of kernels.
+
+#include "kernels.h"
+
+#define TABLE_ENTRY(name, wide) name,
+const Entry TABLE[KERNEL_COUNT] = {KERNELS(TABLE_ENTRY)};

@@ -1,0 +1,63 @@
+// The kernel language on a processor. A lane is an element of a vector of
+// LANES reals; the file that includes this one picks LANES to suit its target.
+
+#ifndef __OPTIMIZE__
+#error "the kernels need an optimising build"
+#endif
+
+#define FN static inline __attribute__((always_inline))
+#define GLOBAL
+#define UNROLL _Pragma("GCC unroll 32")
+
+typedef real lane __attribute__((vector_size(LANES * sizeof(real)), aligned(sizeof(real))));
+typedef i64 mask __attribute__((vector_size(LANES * sizeof(real))));
+
+FN real real_of(word w) { return ((union { word w; real x; }){.w = w}).x; }
+FN word bits_of(real x) { return ((union { real x; word w; }){.x = x}).w; }
+FN real root(real x) { return x >= 0 ? __builtin_sqrt(x) : __builtin_nan(""); }
+FN int lowest_bit(word w) { return __builtin_ctzll(w); }
+FN int highest_bit(word w) { return 63 - __builtin_clzll(w); }
+
+// EACH_LANE runs scalar code for the lanes that this thread stands for.
+#define EACH_LANE(i) for (int i = 0; i < LANES; i++)
+
+// EACH_WORD counts through the n words of a span.
+#define EACH_WORD(w, n) for (i64 w = 0; w < n; w++)
+
+FN int lane_index(void) { return 0; }
+FN lane splat(real x) { return x - (lane){0}; }
+FN lane load(const real *p) { return *(const lane *)p; }
+FN void store(real *p, lane x) { *(lane *)p = x; }
+FN lane choose(mask m, lane a, lane b) { return (lane)((m & (mask)a) | (~m & (mask)b)); }
+
+// pack gives one bit for each lane, and unpack is its inverse.
+FN word pack(mask m) {
+#if defined(__x86_64__) && LANES == 8
+  return _mm512_movepi64_mask((__m512i)m);
+#elif defined(__x86_64__) && LANES == 4
+  return (unsigned)_mm256_movemask_pd((__m256d)m);
+#elif defined(__x86_64__) && LANES == 2
+  return (unsigned)_mm_movemask_pd((__m128d)m);
+#else
+  word bits = 0;
+  EACH_LANE(i) bits |= (word)(m[i] & 1) << i;
+  return bits;
+#endif
+}
+
+FN mask unpack(word bits) {
+  mask own = {0};
+  EACH_LANE(i) own[i] = (i64)1 << i;
+  return (own & (i64)bits) != 0;
+}
+
+// ENTRY declares a function that runs work items [first, end).
+#define ENTRY(name, wide) \
+  static void name(i64 first, i64 end, const Args *args, char *shared, char *scratch) { \
+    Launch launch = {args, shared, scratch}; \
+    i64 part = first / args->tasks, task = first % args->tasks; \
+    for (i64 item = first; item < end; item++) { \
+      name##_item(launch, part, task); \
+      if (++task == args->tasks) task = 0, part++; \
+    } \
+  }

@@ -1,0 +1,27 @@
+// The root of the kernel source: a dialect for the device, then each kernel.
+//
+// The same input must give the same bits on every device. So the source uses
+// only operations that IEEE 754 rounds one way, never a fused multiply-add or
+// a library's exp, and no sum depends on how the work was split.
+
+#include "args.h"
+
+typedef double real;
+
+#ifdef __CUDACC__
+#include "dialect_cuda.h"
+#else
+#include "dialect_cpu.h"
+#endif
+
+#include "launch.h"
+#include "maths.h"
+
+#include "compare.h"
+#include "cross_section.h"
+#include "elementwise.h"
+#include "recurrence.h"
+#include "simulate.h"
+#include "window.h"
+
+KERNELS(ENTRY)
