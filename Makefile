@@ -1,0 +1,92 @@
+# docs/building.md describes the targets and variables.
+
+TAGS ?=
+PACKAGES ?= ./...
+TESTFLAGS ?=
+export WARPDESK_TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/warpdesk
+
+# The folder that holds cuda.h, or empty to build without CUDA.
+ifeq ($(origin CUDA_INCLUDE),undefined)
+CUDA_INCLUDE := $(shell WARPDESK_TOOLS='$(WARPDESK_TOOLS)' scripts/find-cuda)
+endif
+
+comma := ,
+tags := migrated_fynedo $(subst $(comma), ,$(TAGS))
+system_packages := gcc libc6-dev
+window_packages := pkg-config libgl-dev libx11-dev libxcursor-dev libxrandr-dev libxinerama-dev libxi-dev libxxf86vm-dev
+needed_packages := $(system_packages) $(if $(filter nogui ci,$(tags)),,$(window_packages))
+standin := bin/standin/libcuda.so.1
+
+# Every target gets the same cgo flags, since a change recompiles Fyne's GL bindings.
+export CGO_ENABLED := 1
+ifneq ($(CUDA_INCLUDE),)
+tags += cuda
+driver := kernels/cuda/internal/driver
+cuda_includes := "-I$(CURDIR)/$(driver)/include" "-I$(CUDA_INCLUDE)"
+export CGO_CPPFLAGS := $(strip $(cuda_includes) $(CGO_CPPFLAGS))
+export CGO_LDFLAGS := $(strip "-L$(CURDIR)/$(driver)/link" $(CGO_LDFLAGS) -Wl,-z,lazy)
+export WARPDESK_STANDIN_LIBRARY := $(CURDIR)/$(standin)
+test: $(standin)
+endif
+tags := $(strip $(tags))
+
+.PHONY: build run test bench lint ptx check-ptx standin clean
+.DEFAULT_GOAL := build
+.DELETE_ON_ERROR:
+
+build:
+	@scripts/install-packages $(needed_packages)
+	go build -tags '$(tags)' -o bin/warpdesk .
+ifeq ($(CUDA_INCLUDE),)
+	@scripts/find-cuda --advise
+endif
+
+run: build
+	bin/warpdesk
+
+# The tag ci gives Fyne a software driver, so tests need neither GL nor a display.
+test:
+	@scripts/install-packages $(system_packages)
+	go test -tags '$(tags) ci' $(TESTFLAGS) $(PACKAGES)
+
+bench: build
+	bin/warpdesk bench
+
+lint:
+	@scripts/install-packages $(needed_packages)
+	@gofmt -l . | awk '{ print $$0 ": not formatted" } END { exit NR > 0 }'
+	go vet -tags '$(tags)' $(PACKAGES)
+	"$$(scripts/tool lint)/bin/golangci-lint" run --build-tags '$(subst $() ,$(comma),$(tags))' $(PACKAGES)
+
+ptx:
+	scripts/ptx write
+
+check-ptx:
+	scripts/ptx check
+
+clean:
+	rm -rf bin
+
+standin: $(standin)
+
+standin_source := kernels/cuda/internal/standin/src
+standin_objects := $(patsubst $(standin_source)/%.cpp,bin/standin/%.o,$(wildcard $(standin_source)/*.cpp))
+# Fibres jump between stacks, which hardened builds take for an attack. The signal
+# handler reads thread-local variables, which must not need allocating.
+standin_flags := -std=c++20 -O2 -g1 -fPIC -fvisibility=hidden -ftls-model=initial-exec -fcf-protection=none -Wall
+
+$(standin): $(standin_objects)
+	$(CXX) -shared -Wl,-soname,libcuda.so.1 -o $@ $^
+
+bin/standin/%.o: $(standin_source)/%.cpp $(wildcard $(standin_source)/*.h) | bin/standin
+	$(if $(CUDA_INCLUDE),,$(error The stand-in needs cuda.h; see docs/building.md))
+	$(CXX) $(standin_flags) $(cuda_includes) -c -o $@ $<
+
+# As on a card: nothing is fused, and a misaligned access is a fault.
+bin/standin/kernels.o: $(wildcard kernels/src/*.h) kernels/src/kernels.cu
+bin/standin/kernels.o: standin_flags += -Ikernels/src -ffp-contract=off -fno-strict-aliasing \
+	-fsanitize=alignment -fsanitize-undefined-trap-on-error -Wno-unknown-pragmas -Wno-unused-function
+
+bin/standin:
+	@scripts/install-packages g++
+	mkdir -p $@
