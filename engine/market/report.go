@@ -16,8 +16,11 @@ const (
 	badVolume
 	repeated
 	conflicting
+	shortRow
+	cutOff
 	notABar
 	closeOnly
+	noVolume
 	skippedFile
 	badTick
 	repairKinds
@@ -32,9 +35,12 @@ var repairWords = [repairKinds]struct{ one, many, what string }{
 	badVolume:   {"row", "rows", "with a negative volume: volume left empty"},
 	repeated:    {"row", "rows", "repeating an earlier one: left out"},
 	conflicting: {"row", "rows", "with an earlier row's time but other values: the later row kept"},
-	notABar:     {"line", "lines", "of text among the bars: skipped"},
+	shortRow:    {"row", "rows", "with fewer cells than the header: the last ones taken as empty"},
+	cutOff:      {"row", "rows", "cut off by the end of the file: left out"},
+	notABar:     {"row", "rows", "without a time, such as a note or a total: left out"},
+	noVolume:    {"file", "files", "without a volume column: volume left empty"},
 	closeOnly:   {"file", "files", "with closes only: open, high and low equal the close"},
-	skippedFile: {"file or folder", "files or folders", "not named .csv, .tsv or .txt: skipped"},
+	skippedFile: {"file or folder", "files or folders", "that did not hold bars as CSV: skipped"},
 	badTick:     {"bar", "bars", "with a suspected bad tick: kept as written"},
 }
 
@@ -50,6 +56,19 @@ func (p place) String() string {
 	}
 	return p.file + ":" + strconv.Itoa(p.line)
 }
+
+func (p place) errorf(format string, args ...any) *Error {
+	return &Error{File: p.file, Line: p.line, Message: fmt.Sprintf(format, args...)}
+}
+
+// Error says why a file cannot be read as bars.
+type Error struct {
+	File    string
+	Line    int // from 1; 0 for the file as a whole
+	Message string
+}
+
+func (e *Error) Error() string { return place{e.File, e.Line}.String() + ": " + e.Message }
 
 type tally struct {
 	count int
