@@ -15,8 +15,9 @@ FN lane arithmetic(i64 op, lane a, lane b) {
   return x + x * splat(0); // an infinity becomes NaN
 }
 
-FN real transcendental(i64 op, real a, real b) {
+FN real one_at_a_time(i64 op, real a, real b) {
   switch (op) {
+  case OP_FLOOR: return round_down(a);
   case OP_SQRT: return root(a);
   case OP_LOG: return logarithm(a);
   case OP_EXP: return exponential(a);
@@ -64,7 +65,7 @@ FN void elementwise_item(Launch l, i64 part, i64 task) {
       ARITHMETIC(OP_ABS)
       ARITHMETIC(OP_GREATER)
       ARITHMETIC(OP_LESSER)
-    default: EACH_VECTOR EACH_LANE(i) out[t + i] = transcendental(op, value_at(a, t + i), value_at(b, t + i));
+    default: EACH_VECTOR EACH_LANE(i) out[t + i] = one_at_a_time(op, value_at(a, t + i), value_at(b, t + i));
     }
 #undef ARITHMETIC
   }

@@ -9,6 +9,12 @@ FN int is_defined(real x) { return x == x; }
 // finite_or_nan turns an infinity into NaN: x * 0 is NaN just for those.
 FN real finite_or_nan(real x) { return x + x * 0; }
 
+FN real round_down(real x) {
+  if (!(magnitude(x) < 1e18)) return x;
+  real cut = (real)(i64)x;
+  return cut > x ? cut - 1 : cut;
+}
+
 // ln 2 in two parts. The first has 32 bits, so its product with an exponent is exact.
 #define LN2_HIGH 0.693147180369123816490
 #define LN2_LOW 1.90821492927058770002e-10

@@ -1,0 +1,143 @@
+package formula
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/warpdesk/warpdesk/engine/internal/graph"
+	"github.com/warpdesk/warpdesk/engine/market"
+	"github.com/warpdesk/warpdesk/kernels"
+)
+
+// primitives are the operations that the bodies of library functions may call.
+var primitives = map[string]kernels.Op{
+	"_greater": kernels.Greater, "_lesser": kernels.Lesser, "_abs": kernels.Abs, "_floor": kernels.Floor,
+	"_sqrt": kernels.Sqrt, "_log": kernels.Log, "_exp": kernels.Exp,
+	"_cross_over": kernels.CrossOver, "_cross_under": kernels.CrossUnder,
+	"_sum": kernels.Sum, "_mean": kernels.Mean, "_weighted_mean": kernels.WeightedMean,
+	"_max": kernels.Max, "_min": kernels.Min, "_covariance": kernels.Covariance,
+	"_zscore": kernels.ZScore, "_mean_deviation": kernels.MeanDeviation,
+	"_smooth": kernels.Smooth, "_wilder_sum": kernels.WilderSum,
+	"_accumulate": kernels.Accumulate, "_previous": kernels.Previous,
+	"_rank": kernels.Rank, "_demean": kernels.Demean, "_standardize": kernels.Standardize,
+}
+
+func (s scope) call(e *expr) (*graph.Node, *Error) {
+	if s.out == nil && strings.HasPrefix(e.text, "_") {
+		return s.primitive(e)
+	}
+	f := lookUp(e.text)
+	if f == nil {
+		if slices.Contains(fieldNames, e.text) {
+			return nil, e.name.errorf("%[1]s is a series: write %[1]s[1] for the bar before", e.text)
+		}
+		return nil, e.name.errorf("unknown function %s%s", e.text, suggest(e.text, functionNames()))
+	}
+	line, err := f.lineOf(e)
+	if err != nil {
+		return nil, err
+	}
+	if f.period != nil {
+		return s.resampled(e, f, f.period())
+	}
+
+	body := scope{Compiler: s.Compiler, clock: s.clock, hasBars: true, values: make(map[*expr]*graph.Node)}
+	if body.locals, err = s.arguments(e, f); err != nil {
+		return nil, err
+	}
+	var result *graph.Node
+	for _, step := range f.steps() {
+		if result, err = body.value(step.formula); err != nil {
+			return nil, e.errorf("%s", err.Message)
+		}
+		body.locals[step.name] = result
+	}
+	if line != "" {
+		result = body.locals[line]
+	}
+	return result, nil
+}
+
+func (s scope) primitive(e *expr) (*graph.Node, *Error) {
+	in, err := s.valuesOf(e.args)
+	if err != nil {
+		return nil, err
+	}
+	if e.text != "_where_defined" {
+		return s.Graph.Apply(primitives[e.text], s.clock, in...), nil
+	}
+	// _where_defined(x, others...) is x, but NaN wherever one of the others is.
+	x := in[0]
+	for _, other := range in[1:] {
+		if !other.AlwaysDefined() {
+			x = s.Graph.Apply(kernels.Add, s.clock, x, s.Graph.Apply(kernels.Mul, s.clock, other, s.Graph.Constant(0)))
+		}
+	}
+	return x, nil
+}
+
+func (s scope) resampled(e *expr, f *function, period market.Period) (*graph.Node, *Error) {
+	if len(e.args) != 1 {
+		return nil, e.errorf("%s takes one formula: %s", f.name, f.signature())
+	}
+	s.clock = s.Graph.Resampled(s.clock, period)
+	x, err := s.value(e.args[0])
+	if err != nil {
+		return nil, err
+	}
+	return s.Graph.LastFinished(x, s.clock), nil
+}
+
+// lineOf returns the name of the line that a call asks for, or "" if f has only one.
+func (f *function) lineOf(e *expr) (string, *Error) {
+	switch asked := e.line.text; {
+	case len(f.lines) == 0 && asked == "":
+		return "", nil
+	case len(f.lines) == 0:
+		return "", e.line.errorf("%s has one line, which has no name", f.name)
+	case asked == "":
+		return f.lines[0], nil
+	case slices.Contains(f.lines, asked):
+		return asked, nil
+	default:
+		return "", e.line.errorf("%s has the lines %s, and no %s%s", f.name, strings.Join(f.lines, ", "), asked, suggest(asked, f.lines))
+	}
+}
+
+// arguments binds each of f's arguments to the call's value for it or to its default.
+func (s scope) arguments(e *expr, f *function) (map[string]*graph.Node, *Error) {
+	given, err := s.valuesOf(e.args)
+	if err != nil {
+		return nil, err
+	}
+	bound := make(map[string]*graph.Node)
+	wanted := f.args
+	// A call that does not start with a series leaves out all the leading prices.
+	if len(given) == 0 || given[0].IsNumber() {
+		for ; len(wanted) > 0 && wanted[0].kind == priceArg; wanted = wanted[1:] {
+			bound[wanted[0].name] = s.Graph.Price(wanted[0].field, s.clock)
+		}
+	}
+	if len(given) > len(wanted) {
+		return nil, (&Bound{span: e.args[len(wanted)].span, hint: f.hint}).explain("too many arguments for %s", f.signature())
+	}
+
+	for i, arg := range wanted {
+		switch {
+		case i >= len(given) && arg.optional:
+			bound[arg.name] = s.Graph.Constant(arg.value)
+		case i >= len(given):
+			return nil, e.errorf("%s is missing from %s", arg.name, f.signature())
+		case arg.kind == priceArg && given[i].IsNumber():
+			return nil, e.args[i].errorf("%s must be a series in %s: give all the leading series or none", arg.name, f.signature())
+		case arg.kind == numberArg:
+			limits := Bound{what: arg.name + " of " + f.name, least: arg.least, most: arg.most, whole: arg.whole, hint: f.hint}
+			if bound[arg.name], err = s.bounded(given[i], e.args[i], limits); err != nil {
+				return nil, err
+			}
+		default:
+			bound[arg.name] = given[i]
+		}
+	}
+	return bound, nil
+}

@@ -1,0 +1,188 @@
+package kernels
+
+// #include "args.h"
+import "C"
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"unsafe"
+)
+
+// A Ref is a place in a job's shared buffer or in a stream's scratch buffer.
+// Adding a number of bytes to it moves it on.
+type Ref int64
+
+// Scratch is the start of a stream's scratch buffer.
+const Scratch Ref = C.REF_SCRATCH
+
+const (
+	realBytes = 8
+	alignment = 64
+)
+
+func roundUp(n, to int) int { return (n + to - 1) / to * to }
+
+// RowBytes returns the size of a row of Reals, Bits or Places with room for so many bars.
+func RowBytes(kind Kind, bars int) int {
+	bars = roundUp(bars, C.WORD_BARS)
+	switch kind {
+	case Bits:
+		return roundUp(bars/8, alignment)
+	case Places:
+		return bars * 4
+	default:
+		return bars * realBytes
+	}
+}
+
+// A Layout gives out the room in a shared buffer, and holds the inputs that
+// are to be uploaded to it. The zero value is empty.
+type Layout struct {
+	size   int
+	inputs []input
+}
+
+// An input makes its bytes only when they are uploaded, one input at a time.
+type input struct {
+	at    Ref
+	bytes func() []byte
+}
+
+// Size returns the bytes that the buffer needs.
+func (l *Layout) Size() int { return l.size }
+
+// Reserve sets aside room of undefined content.
+func (l *Layout) Reserve(bytes int) Ref {
+	at := Ref(l.size)
+	l.size += roundUp(bytes, alignment)
+	return at
+}
+
+// Upload copies every input to its place in dst.
+func (l *Layout) Upload(s Stream, dst Buffer) error {
+	for _, in := range l.inputs {
+		if err := s.Upload(dst, int(in.at), in.bytes()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *Layout) add(size int, bytes func() []byte) Ref {
+	at := l.Reserve(size)
+	l.inputs = append(l.inputs, input{at, bytes})
+	return at
+}
+
+// A table is a list of the parts that a launch's work items are spread over.
+type table struct {
+	at  Ref
+	len int
+}
+
+func addTable[T any](l *Layout, entries []T) table {
+	b := bytesOf(entries)
+	return table{l.add(len(b), func() []byte { return b }), len(entries)}
+}
+
+func bytesOf[T any](s []T) []byte {
+	var element T
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), len(s)*int(unsafe.Sizeof(element)))
+}
+
+// A Frame is the shape of a row: the bars of several symbols, one after
+// another, each padded to a whole word of bits.
+type Frame struct {
+	symbols         []C.Segment
+	bars            int
+	segments, spans table
+	moments         table
+	places          Ref
+}
+
+// MaxFrameBars is the most bars that a Frame can hold, padding included.
+const MaxFrameBars = math.MaxInt32
+
+// PaddedBars returns the room that a symbol of so many bars takes in a Frame.
+func PaddedBars(bars int) int { return roundUp(bars, C.WORD_BARS) }
+
+// Frame adds a frame for symbols of the given numbers of bars, none of them 0.
+func (l *Layout) Frame(bars []int) *Frame {
+	f := new(Frame)
+	var spans []C.Span
+	for _, n := range bars {
+		start := C.i64(f.bars)
+		f.symbols = append(f.symbols, C.Segment{start: start, bars: C.i64(n)})
+		for from := 0; from < n; from += C.SPAN_BARS {
+			spans = append(spans, C.Span{start: start, bars: C.i64(n), from: C.i64(from), to: C.i64(min(from+C.SPAN_BARS, n))})
+		}
+		f.bars += PaddedBars(n)
+	}
+	f.segments, f.spans = addTable(l, f.symbols), addTable(l, spans)
+	return f
+}
+
+// Bars returns the length of a row, padding included.
+func (f *Frame) Bars() int { return f.bars }
+
+// Start returns the index in a row of a symbol's first bar.
+func (f *Frame) Start(symbol int) int { return int(f.symbols[symbol].start) }
+
+// Reals adds a row that holds each symbol's series.
+func (l *Layout) Reals(f *Frame, series [][]float64) Ref {
+	return l.add(RowBytes(Reals, f.bars), func() []byte { return bytesOf(packRow(f, series, math.NaN())) })
+}
+
+// Places adds a row that holds each symbol's places.
+func (l *Layout) Places(f *Frame, places [][]int32) Ref {
+	return l.add(RowBytes(Places, f.bars), func() []byte { return bytesOf(packRow(f, places, -1)) })
+}
+
+// NoBits adds a row of Bits that are all clear.
+func (l *Layout) NoBits(f *Frame) Ref {
+	size := RowBytes(Bits, f.bars)
+	return l.add(size, func() []byte { return make([]byte, size) })
+}
+
+func packRow[T any](f *Frame, series [][]T, padding T) []T {
+	row := make([]T, 0, f.bars)
+	for _, s := range series {
+		row = append(row, s...)
+		for len(row)%C.WORD_BARS != 0 {
+			row = append(row, padding)
+		}
+	}
+	return row
+}
+
+// Align tells f the time of each symbol's bars, which the operations across
+// symbols need.
+func (l *Layout) Align(f *Frame, times [][]int64) {
+	byTime := make(map[int64][]int32)
+	for i, symbol := range times {
+		for bar, t := range symbol {
+			byTime[t] = append(byTime[t], int32(f.Start(i)+bar))
+		}
+	}
+	var moments []C.Segment
+	places := make([]int32, 0, f.bars)
+	endMoment := func(start int) {
+		moments = append(moments, C.Segment{start: C.i64(start), bars: C.i64(len(places) - start)})
+	}
+	for _, t := range slices.Sorted(maps.Keys(byTime)) {
+		start := len(places)
+		places = append(places, byTime[t]...)
+		endMoment(start)
+	}
+	// Each symbol's padding is a moment too, so that the whole row gets written.
+	for i, symbol := range times {
+		start := len(places)
+		for bar := len(symbol); bar < PaddedBars(len(symbol)); bar++ {
+			places = append(places, int32(f.Start(i)+bar))
+		}
+		endMoment(start)
+	}
+	f.moments, f.places = addTable(l, moments), addTable(l, places).at
+}

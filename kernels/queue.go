@@ -1,0 +1,126 @@
+package kernels
+
+// #include "args.h"
+import "C"
+
+import (
+	"context"
+	"math"
+	"unsafe"
+)
+
+// An Operand gives each task of a launch a number or a row. One with a single
+// entry gives it to every task.
+type Operand struct {
+	numbers []float64
+	rows    []Ref
+}
+
+// Numbers returns an operand of numbers. As a Count or a Length, a number is
+// rounded down, and one that is out of range makes the task's result NaN.
+func Numbers(values ...float64) Operand { return Operand{numbers: values} }
+
+// Rows returns an operand of rows.
+func Rows(rows ...Ref) Operand { return Operand{rows: rows} }
+
+// An Output is where the tasks of a launch write an operation's rows, one after another.
+type Output struct {
+	Op    Op
+	First Ref
+}
+
+// A Call runs an operation on a frame, once for each task.
+type Call struct {
+	Frame *Frame
+	Tasks int
+	In    []Operand
+	// Out has one entry, or one for each comparison that is wanted of In.
+	Out []Output
+	// Spare is room for the spare rows of all the tasks.
+	Spare Ref
+}
+
+// A Queue launches kernels on a stream. One goroutine at a time may use it.
+type Queue struct {
+	Stream          Stream
+	Shared, Scratch Buffer
+
+	block []uint64 // the arguments of the launch being built
+}
+
+// Run launches c.
+func (q *Queue) Run(ctx context.Context, c Call) error {
+	sig := c.Out[0].Op.Signature()
+	args := C.Args{tasks: C.i64(c.Tasks), outputs: C.i64(len(c.Out))}
+	for i, out := range c.Out {
+		args.out[i] = C.Output{first: C.Ref(out.First), step: C.i64(RowBytes(sig.Out, c.Frame.bars)), op: C.i64(out.Op)}
+	}
+	spareRow := RowBytes(Reals, c.Frame.bars)
+	for i := range sig.Spares {
+		args.out[1+i] = C.Output{first: C.Ref(c.Spare + Ref(i*spareRow)), step: C.i64(sig.Spares * spareRow)}
+	}
+
+	q.begin()
+	for i, kind := range sig.In {
+		args.in[i] = q.operand(kind, c.In[i])
+	}
+	parts := c.Frame.spans
+	switch sig.kernel {
+	case C.KERNEL_elementwise:
+		if len(sig.In) == 1 {
+			args.in[1] = args.in[0] // read, though unused
+		}
+	case C.KERNEL_logic, C.KERNEL_recurrence:
+		parts = c.Frame.segments
+	case C.KERNEL_cross_section:
+		parts = c.Frame.moments
+		args.in[1] = q.operand(Places, Rows(c.Frame.places))
+	}
+	return q.launch(ctx, sig.kernel, parts, &args)
+}
+
+// Download fills dst with the reals at src by the time the stream's Wait returns.
+func (q *Queue) Download(dst []float64, src Ref) error {
+	if src&Scratch != 0 {
+		return q.Stream.Download(bytesOf(dst), q.Scratch, int(src-Scratch))
+	}
+	return q.Stream.Download(bytesOf(dst), q.Shared, int(src))
+}
+
+const headerWords = C.sizeof_Args / 8
+
+func (q *Queue) begin() { q.block = append(q.block[:0], make([]uint64, headerWords)...) }
+
+// noWindow is a count of bars that no series reaches.
+const noWindow = 1 << 40
+
+// operand appends an operand's cells to the block.
+func (q *Queue) operand(kind Kind, o Operand) C.Operand {
+	in := C.Operand{first: C.i64(len(q.block))}
+	if len(o.numbers)+len(o.rows) > 1 {
+		in.step = 1
+	}
+	if len(o.numbers) > 0 {
+		in.is_number = 1
+	}
+	for _, row := range o.rows {
+		q.block = append(q.block, uint64(row))
+	}
+	for _, x := range o.numbers {
+		cell := uint64(noWindow)
+		switch {
+		case kind != Count && kind != Length:
+			cell = math.Float64bits(x)
+		case x < noWindow && (x >= 1 || x >= 0 && kind == Count):
+			cell = uint64(x)
+		}
+		q.block = append(q.block, cell)
+	}
+	return in
+}
+
+func (q *Queue) launch(ctx context.Context, k Kernel, parts table, args *C.Args) error {
+	args.parts = C.Ref(parts.at)
+	*(*C.Args)(unsafe.Pointer(&q.block[0])) = *args
+	return q.Stream.Launch(ctx, k, parts.len*int(args.tasks), bytesOf(q.block), q.Shared, q.Scratch)
+}
