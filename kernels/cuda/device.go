@@ -105,19 +105,16 @@ func (d *device) do(doing string, f func() error) error {
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
 		if err = asLost(cu.SetCurrentContext(d.context)); err == nil {
-			err = cmp.Or(f(), d.err())
+			err = cmp.Or(withCure(f()), d.err())
 		}
 	}
-	if result, ok := driver.ResultOf(err); ok && result.Fatal() {
-		err = asLost(result)
+	if err == nil {
+		return nil
 	}
 	if errors.Is(err, kernels.ErrLost) {
 		d.end(err)
 	}
-	if err != nil {
-		return explain(d.info.ID+": "+doing, err)
-	}
-	return nil
+	return explain(d.info.ID+": "+doing, err)
 }
 
 // released takes the result of giving something back to the driver.

@@ -12,29 +12,32 @@ import (
 
 var errClosed = errors.New("used after Close")
 
-// explain says what was being done when err came, and turns a bare result of
-// the driver into a cause and a cure.
+// explain says what was being done when err came.
 func explain(doing string, err error) error {
 	if err == nil {
 		return nil
 	}
-	if result, ok := driver.ResultOf(err); ok {
-		switch {
-		case result.Fatal():
-			err = asLost(result)
-		case result == driver.OutOfMemory:
-			err = fmt.Errorf("%w; lower the batch size, or close other programs that use the card", kernels.ErrOutOfMemory)
-		default:
-			err = fmt.Errorf("%w; %s", result, result.Cure())
-		}
+	return fmt.Errorf("%s: %w", doing, withCure(err))
+}
+
+// withCure turns a bare result of the driver into a cause and a cure.
+func withCure(err error) error {
+	result, ok := driver.ResultOf(err)
+	switch {
+	case !ok:
+		return err
+	case result.Fatal():
+		return asLost(result)
+	case result == driver.OutOfMemory:
+		return fmt.Errorf("%w; lower the batch size, or close other programs that use the card", kernels.ErrOutOfMemory)
 	}
-	return fmt.Errorf("%s: %w", doing, err)
+	return fmt.Errorf("%w; %s", result, result.Cure())
 }
 
 // asLost marks err as one after which the device cannot be trusted.
 func asLost(err error) error {
-	if err == nil || errors.Is(err, kernels.ErrLost) {
-		return err
+	if err == nil {
+		return nil
 	}
 	cure := "restart Warpdesk to use the card again"
 	if result, ok := driver.ResultOf(err); ok {

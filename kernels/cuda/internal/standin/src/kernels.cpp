@@ -27,7 +27,7 @@ inline unsigned __ballot_sync(unsigned members, bool yes) { return standin::vote
 
 // Probes are kernels for testing the back end and the stand-in themselves. Their
 // argument block is one number, n.
-#define PROBES(X) X(probe_add, 0) X(probe_vote, 1) X(probe_poke, 0) X(probe_leave, 1) X(probe_divide, 0)
+#define PROBES(X) X(probe_add, 0) X(probe_vote, 1) X(probe_poke, 0) X(probe_leave, 1)
 #define PROBE(name) static void name(i64 first, i64 end, const Args *args, char *shared, char *scratch)
 #define N (*(const i64 *)args)
 #define THREAD ((i64)blockIdx.x * blockDim.x + threadIdx.x)
@@ -51,8 +51,6 @@ PROBE(probe_poke) { *(word *)(scratch + N) = 0; }
 PROBE(probe_leave) {
   if (lane_index() != N) pack(true);
 }
-
-PROBE(probe_divide) { *(i64 *)scratch = end / N; }
 
 standin::Kernel standin::find_kernel(const char *wanted) {
 #define MATCH(name, wide) \

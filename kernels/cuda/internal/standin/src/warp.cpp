@@ -35,9 +35,10 @@ struct Warp {
 
 __thread Warp *running; // null outside a kernel
 
-[[gnu::noinline, noreturn]] void jump(Jump to) { __builtin_longjmp(to, 1); }
+// Other fibres run inside these calls, so callers must assume nothing about them.
+[[gnu::noipa, noreturn]] void jump(Jump to) { __builtin_longjmp(to, 1); }
 
-[[gnu::noinline]] void swap(Jump from, Jump to) {
+[[gnu::noipa]] void swap(Jump from, Jump to) {
   if (!__builtin_setjmp(from)) jump(to);
 }
 
@@ -51,7 +52,7 @@ void fibre_main() {
   }
 }
 
-[[gnu::noinline]] void start(Fibre &fibre) {
+[[gnu::noipa]] void start(Fibre &fibre) {
   ucontext_t context;
   getcontext(&context);
   context.uc_stack = {fibre.stack, 0, sizeof fibre.stack};
