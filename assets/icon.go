@@ -1,0 +1,11 @@
+package assets
+
+import (
+	_ "embed" // for the icon
+)
+
+//go:embed icon.png
+var icon string
+
+// Icon returns the application's icon as a PNG. Its source is icon.svg.
+func Icon() []byte { return []byte(icon) }
