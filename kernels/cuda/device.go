@@ -34,6 +34,7 @@ type device struct {
 	pinned    pool.Pool[unsafe.Pointer]
 
 	ended     atomic.Pointer[error] // why every call now fails: lost or closed
+	calls     sync.RWMutex          // shared by calls, so that Close destroys the context under none
 	closeOnce sync.Once
 }
 
@@ -100,6 +101,8 @@ func (d *device) loadKernels() (err error) {
 // do runs f with the device's context current. A context is current on a
 // thread, and may be on many at once, so callers need not take turns.
 func (d *device) do(doing string, f func() error) error {
+	d.calls.RLock()
+	defer d.calls.RUnlock()
 	err := d.err()
 	if err == nil {
 		runtime.LockOSThread()
@@ -154,9 +157,10 @@ func (d *device) Close() (err error) {
 			}
 			return d.module.Unload()
 		})
+		d.calls.Lock()
+		defer d.calls.Unlock()
 		d.end(errClosed)
-		context := d.context // Destroy clears its receiver
-		err = cmp.Or(err, explain(d.info.ID+": close", context.Destroy()))
+		err = cmp.Or(err, explain(d.info.ID+": close", d.context.Destroy()))
 	})
 	return err
 }

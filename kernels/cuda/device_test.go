@@ -122,3 +122,25 @@ func TestMisuseIsAnError(t *testing.T) {
 	_, err = r.NewStream()
 	wantText(t, err, "after Close")
 }
+
+// A status bar reads the memory while the settings close the device.
+func TestCloseWhileMemoryIsRead(t *testing.T) {
+	standin.Use(t, "")
+	for range 50 {
+		dev, err := Open(0)
+		must(t, err)
+		ended := make(chan error)
+		go func() {
+			for {
+				if _, err := dev.Memory(); err != nil {
+					ended <- err
+					return
+				}
+			}
+		}()
+		must(t, dev.Close())
+		if err := <-ended; !errors.Is(err, errClosed) {
+			t.Fatalf("Memory() = %v, want it to say that the device is closed", err)
+		}
+	}
+}
