@@ -1,0 +1,173 @@
+package strategy
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/warpdesk/warpdesk/internal/tomlfile"
+)
+
+// Marshal returns the draft as a strategy file, with the comments of the file
+// that it came from. A value that is not valid is written as text, so that
+// ParseDraft brings unfinished work back.
+func (d *Draft) Marshal() []byte {
+	w := newWriter(d.source)
+	w.key("version", fmt.Sprint(version))
+	if d.Name != "" {
+		w.key("name", tomlfile.Quote(d.Name))
+	}
+
+	w.table("params")
+	for _, p := range d.Params {
+		if !p.blank() {
+			w.key(strings.TrimSpace(p.Name), paramValue(p))
+		}
+	}
+
+	w.table("rules")
+	for _, r := range Rules() {
+		if text := d.Rules[r]; strings.TrimSpace(text) != "" {
+			w.key(r.Key(), numberOrText(text))
+		}
+	}
+
+	w.table("account")
+	for _, f := range d.accountFields() {
+		if strings.TrimSpace(*f.text) != "" {
+			w.key(f.key, numberOrText(*f.text))
+		}
+	}
+	w.key("fill", tomlfile.Quote(d.Fill.String()))
+	w.endTable()
+	w.WriteString(w.tail)
+	return []byte(w.String())
+}
+
+func numberOrText(text string) string {
+	if v, err := parseNumber(text); err == nil {
+		return formatNumber(v)
+	}
+	return tomlfile.Quote(text)
+}
+
+func paramValue(p DraftParam) string {
+	var withDefault string
+	if strings.TrimSpace(p.Default) != "" {
+		withDefault = ", default = " + numberOrText(p.Default)
+	}
+	var values string
+	switch set, err := parseValues(p.Values); {
+	case err != nil:
+		values = tomlfile.Quote(p.Values)
+	case set.list == nil:
+		return fmt.Sprintf("{ from = %s, to = %s, step = %s%s }",
+			formatNumber(set.from), formatNumber(set.to), formatNumber(set.step), withDefault)
+	case set.count == 1:
+		values = formatNumber(set.list[0])
+	default:
+		items := make([]string, set.count)
+		for i, v := range set.list {
+			items[i] = formatNumber(v)
+		}
+		values = "[" + strings.Join(items, ", ") + "]"
+	}
+	if withDefault == "" {
+		return values
+	}
+	return "{ values = " + values + withDefault + " }"
+}
+
+// writer writes a file, giving each table and key the comments that it had.
+type writer struct {
+	strings.Builder
+	comments []comment // those not yet written
+	tail     string
+	current  string // the table being written
+	written  map[string]bool
+}
+
+type comment struct {
+	table, key    string // in lower case; key is "" for a table's header
+	above, beside string
+}
+
+func newWriter(s *source) *writer {
+	w := &writer{written: map[string]bool{}}
+	if s == nil {
+		return w
+	}
+	for i, st := range s.file.Statements {
+		c := comment{above: st.Above, beside: st.Beside}
+		if i == 0 { // the comment that heads the file stays there
+			w.WriteString(c.above)
+			c.above = ""
+		}
+		switch path := st.Path; {
+		case len(path) > 1:
+			c.table, c.key = strings.ToLower(path[0]), strings.ToLower(path[1])
+		case len(path) == 1 && s.file.Root.Child(strings.ToLower(path[0])).IsTable():
+			c.table = strings.ToLower(path[0])
+		default:
+			c.key = strings.ToLower(strings.Join(path, ""))
+		}
+		w.comments = append(w.comments, c)
+	}
+	w.tail = s.file.Tail
+	return w
+}
+
+// take removes and joins the current table's comments for the keys that match.
+// Only the last comment beside a statement can stay there.
+func (w *writer) take(match func(key string) bool) (above, beside string) {
+	var lines strings.Builder
+	w.comments = slices.DeleteFunc(w.comments, func(c comment) bool {
+		if c.table != w.current || !match(c.key) {
+			return false
+		}
+		lines.WriteString(ownLine(beside) + c.above)
+		beside = c.beside
+		return true
+	})
+	return lines.String(), beside
+}
+
+func ownLine(beside string) string {
+	if beside == "" {
+		return ""
+	}
+	return strings.TrimLeft(beside, " \t") + "\n"
+}
+
+func (w *writer) table(name string) {
+	w.endTable()
+	w.current, w.written = name, map[string]bool{}
+	above, beside := w.take(func(key string) bool { return key == "" })
+	if above == "" {
+		above = "\n"
+	}
+	fmt.Fprintf(w, "%s[%s]%s\n", above, name, beside)
+}
+
+// endTable writes the comments of keys that were removed or renamed.
+func (w *writer) endTable() {
+	if above, beside := w.take(func(string) bool { return true }); strings.TrimSpace(above+beside) != "" {
+		w.WriteString(above + ownLine(beside))
+	}
+}
+
+var bareKey = regexp.MustCompile(`^[A-Za-z0-9_-]+$`)
+
+func (w *writer) key(name, value string) {
+	lower := strings.ToLower(name)
+	above, beside := w.take(func(key string) bool { return key == lower })
+	if !bareKey.MatchString(name) {
+		name = tomlfile.Quote(name)
+	}
+	if w.written[lower] { // TOML cannot hold a key twice
+		name = "# " + name
+	}
+	w.written[lower] = true
+	fmt.Fprintf(w, "%s%s = %s%s\n", above, name, value, beside)
+}
