@@ -10,19 +10,24 @@ import (
 	"github.com/warpdesk/warpdesk/kernels"
 )
 
-// A Bound limits a number that depends on parameters, such as a window's length.
-type Bound struct {
-	Node *graph.Node
-
-	span
-	what        string
+// A Limit is the range that a number must lie in, such as a window's length.
+type Limit struct {
+	Node        *graph.Node
 	least, most float64
-	whole       bool
-	hint        string
 }
 
 // Allows reports whether the number may be x.
-func (b *Bound) Allows(x float64) bool { return b.least <= x && x <= b.most }
+func (l Limit) Allows(x float64) bool { return l.least <= x && x <= l.most }
+
+// A Bound is a Limit at a place in a formula.
+type Bound struct {
+	Limit
+
+	span
+	what  string
+	whole bool
+	hint  string
+}
 
 // Violation returns the [*Error] for the number being x when the parameters
 // with these names have these values.

@@ -131,7 +131,7 @@ func (s scope) arguments(e *expr, f *function) (map[string]*graph.Node, *Error) 
 		case arg.kind == priceArg && given[i].IsNumber():
 			return nil, e.args[i].errorf("%s must be a series in %s: give all the leading series or none", arg.name, f.signature())
 		case arg.kind == numberArg:
-			limits := Bound{what: arg.name + " of " + f.name, least: arg.least, most: arg.most, whole: arg.whole, hint: f.hint}
+			limits := Bound{Limit: Limit{least: arg.least, most: arg.most}, what: arg.name + " of " + f.name, whole: arg.whole, hint: f.hint}
 			if bound[arg.name], err = s.bounded(given[i], e.args[i], limits); err != nil {
 				return nil, err
 			}

@@ -147,7 +147,7 @@ func (s scope) operate(e *expr) (*graph.Node, *Error) {
 		return nil, err
 	}
 	if e.text == "[" {
-		lag := Bound{what: "a lag", whole: true, most: math.Inf(1), hint: "x[n] is x, n bars ago, and look-ahead is refused"}
+		lag := Bound{Limit: Limit{most: math.Inf(1)}, what: "a lag", whole: true, hint: "x[n] is x, n bars ago, and look-ahead is refused"}
 		if in[1], err = s.bounded(in[1], e.args[1], lag); err != nil {
 			return nil, err
 		}

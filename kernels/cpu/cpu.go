@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"runtime"
+	"sync/atomic"
 
 	"github.com/warpdesk/warpdesk/kernels"
 	"github.com/warpdesk/warpdesk/kernels/internal/pool"
@@ -16,17 +17,18 @@ import (
 func New(threads int) kernels.Device { return newDevice(threads, available()[0]) }
 
 type device struct {
-	isa isa
-	// busy holds a token for each thread that is running a kernel.
-	busy chan struct{}
+	isa     isa
+	threads int
+	// busy counts a thread for each open stream, and those that are helping one.
+	busy atomic.Int64
 	pool pool.Pool[[]byte]
 }
 
 func newDevice(threads int, set isa) *device {
 	return &device{
-		isa:  set,
-		busy: make(chan struct{}, cmp.Or(threads, runtime.GOMAXPROCS(0))),
-		pool: pool.Pool[[]byte]{Alloc: allocAligned, Free: func([]byte) {}, MaxIdle: 128 << 20},
+		isa:     set,
+		threads: cmp.Or(threads, runtime.GOMAXPROCS(0)),
+		pool:    pool.Pool[[]byte]{Alloc: allocAligned, Free: func([]byte) {}, MaxIdle: 128 << 20},
 	}
 }
 
@@ -38,7 +40,7 @@ func allocAligned(size int) ([]byte, error) {
 }
 
 func (d *device) Info() kernels.Info {
-	threads := cap(d.busy)
+	threads := d.threads
 	name := fmt.Sprintf("%s, %d threads", d.isa.name, threads)
 	if threads == 1 {
 		name = d.isa.name + ", 1 thread"
@@ -58,7 +60,10 @@ func (d *device) Alloc(size int) (kernels.Buffer, error) {
 	return &buffer{d, block, block.Memory[:size]}, nil
 }
 
-func (d *device) NewStream() (kernels.Stream, error) { return &stream{device: d}, nil }
+func (d *device) NewStream() (kernels.Stream, error) {
+	d.busy.Add(1)
+	return &stream{device: d}, nil
+}
 
 func (d *device) Close() error {
 	d.pool.Drain()

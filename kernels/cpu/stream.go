@@ -33,41 +33,43 @@ func (s *stream) Download(dst []byte, src kernels.Buffer, offset int) error {
 // piecesPerThread evens out the threads' loads, and sets how soon a cancelled launch stops.
 const piecesPerThread = 16
 
-// Launch runs the items on this goroutine, helped by any thread that the other
-// streams leave idle.
+// Launch runs the items on this goroutine, helped by the threads that no stream claims.
 func (s *stream) Launch(ctx context.Context, k kernels.Kernel, items int, args []byte, shared, scratch kernels.Buffer) error {
-	d := s.device
-	d.busy <- struct{}{}
 	defer addSince(&s.timing.Compute, time.Now())
-
-	piece := max(1, items/(piecesPerThread*cap(d.busy)))
+	d := s.device
+	piece := max(1, items/(piecesPerThread*d.threads))
 	var taken atomic.Int64
-	var helpers sync.WaitGroup
-	var work func(recruit bool)
-	work = func(recruit bool) {
-		defer func() { <-d.busy }()
+	work := func() {
 		for ctx.Err() == nil {
-			end := int(taken.Add(int64(piece)))
-			if end-piece >= items {
+			first := int(taken.Add(int64(piece))) - piece
+			if first >= items {
 				return
 			}
-			for wanted := (items - end) / piece; recruit && wanted > 0 && d.reserveThread(); wanted-- {
-				helpers.Go(func() { work(false) })
-			}
-			d.isa.run(k, end-piece, min(end, items), args, shared.(*buffer).bytes, scratch.(*buffer).bytes)
+			d.isa.run(k, first, min(first+piece, items), args, shared.(*buffer).bytes, scratch.(*buffer).bytes)
 		}
 	}
-	work(true)
+
+	var helpers sync.WaitGroup
+	for wanted := items/piece - 1; wanted > 0 && d.claimThread(); wanted-- {
+		helpers.Go(func() {
+			defer d.busy.Add(-1)
+			work()
+		})
+	}
+	work()
 	helpers.Wait()
 	return ctx.Err()
 }
 
-func (d *device) reserveThread() bool {
-	select {
-	case d.busy <- struct{}{}:
-		return true
-	default:
-		return false
+func (d *device) claimThread() bool {
+	for {
+		busy := d.busy.Load()
+		if busy >= int64(d.threads) {
+			return false
+		}
+		if d.busy.CompareAndSwap(busy, busy+1) {
+			return true
+		}
 	}
 }
 
@@ -77,7 +79,10 @@ func (s *stream) Wait() (kernels.Timing, error) {
 	return timing, nil
 }
 
-func (s *stream) Close() error { return nil }
+func (s *stream) Close() error {
+	s.device.busy.Add(-1)
+	return nil
+}
 
 func within(b kernels.Buffer, offset, size int) ([]byte, error) {
 	bytes := b.(*buffer).bytes

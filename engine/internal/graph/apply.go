@@ -112,3 +112,10 @@ func paramsOf(nodes []*Node) (set ParamSet) {
 	}
 	return set
 }
+
+// Exclusive reports whether two rows of Bits are known never to be set on the same bar.
+func Exclusive(a, b *Node) bool {
+	above := func(n *Node) bool { return n.Op == kernels.GT || n.Op == kernels.CrossOver }
+	below := func(n *Node) bool { return n.Op == kernels.LT || n.Op == kernels.CrossUnder }
+	return slices.Equal(a.In, b.In) && (above(a) && below(b) || below(a) && above(b))
+}

@@ -1,0 +1,136 @@
+// Package backtest trades a strategy on past bars: one parameter set in full
+// detail, or a sweep of all of them for their metrics alone.
+package backtest
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/warpdesk/warpdesk/engine/formula"
+	"github.com/warpdesk/warpdesk/engine/internal/plan"
+	"github.com/warpdesk/warpdesk/engine/market"
+	"github.com/warpdesk/warpdesk/engine/strategy"
+	"github.com/warpdesk/warpdesk/kernels"
+)
+
+// A Job asks for one parameter set to be traded, on each symbol in an account of its own.
+type Job struct {
+	Strategy *strategy.Strategy
+	Symbols  []*market.Bars
+	// Range is the bars to trade. Indicators warm up on those before it.
+	Range market.Range
+	// Values has a value for each parameter, or is nil for the defaults.
+	Values []float64
+	// Only, unless it is "", is the one symbol to trade. The others still count in rank().
+	Only string
+	// Indicators asks for the Results' Indicators.
+	Indicators bool
+}
+
+// A Result is one symbol's account.
+type Result struct {
+	Bars    *market.Bars // those in the job's range
+	Metrics Metrics
+	Trades  []Trade
+	// These have a value at each close. Drawdown is the fraction lost since
+	// the peak, and BuyAndHold the starting cash put in at the first close, free of costs.
+	Equity, Drawdown, BuyAndHold []float64
+	Indicators                   []Indicator
+}
+
+// An Indicator is a line that the strategy's rules read.
+type Indicator struct {
+	Label  string // such as "sma(close, 20)"
+	Pane   string // the title of the pane to draw it in, or "" for over the prices
+	Values []float64
+}
+
+// Run computes the job's rules on dev and trades them. It returns a result for
+// each symbol that has bars in the range. progress may be nil.
+func Run(ctx context.Context, dev kernels.Device, job Job, progress func(float64)) ([]Result, error) {
+	p, err := compile(job.Strategy)
+	if err != nil {
+		return nil, err
+	}
+	values := job.Values
+	if values == nil {
+		for _, param := range job.Strategy.Params {
+			values = append(values, param.Default)
+		}
+	}
+	if len(values) != len(job.Strategy.Params) {
+		return nil, fmt.Errorf("%d values for %d parameters", len(values), len(job.Strategy.Params))
+	}
+	work := plan.Job{Grid: plan.Point(values), Progress: progress}
+	if err := p.checkBounds(1, func(i int) []float64 { return work.Grid[i] }); err != nil {
+		return nil, err
+	}
+
+	var indicators []formula.Indicator
+	if job.Indicators {
+		indicators = p.indicators()
+	}
+	for _, r := range p.rules {
+		work.Roots = append(work.Roots, r.Node)
+	}
+	for _, ind := range indicators {
+		work.Roots = append(work.Roots, ind.Node)
+	}
+	cut, err := selectBars(job.Symbols, job.Range, job.Only, work.Roots)
+	if err != nil {
+		return nil, err
+	}
+	work.Symbols = cut.Symbols
+
+	var results []Result
+	err = plan.Columns(ctx, dev, p.graph, work, func(symbol int, columns [][]float64) error {
+		bars, columns := cut.InRange(symbol, columns)
+		if bars.Len() == 0 {
+			return nil
+		}
+		r := p.trade(bars, columns, p.periodsPerYear(cut.Whole[symbol]))
+		for i, ind := range indicators {
+			line := Indicator{Label: ind.Label(values), Values: columns[len(p.rules)+i]}
+			if !ind.OnPrices {
+				line.Pane = ind.Call(values)
+			}
+			r.Indicators = append(r.Indicators, line)
+		}
+		results = append(results, r)
+		return ctx.Err()
+	})
+	if err != nil {
+		return nil, err
+	}
+	return results, nil
+}
+
+// indicators returns each distinct indicator of the rules.
+func (p *program) indicators() []formula.Indicator {
+	var all []formula.Indicator
+	for _, r := range p.rules {
+		for _, ind := range r.Indicators {
+			if !slices.ContainsFunc(all, func(known formula.Indicator) bool { return known.Node == ind.Node }) {
+				all = append(all, ind)
+			}
+		}
+	}
+	return all
+}
+
+// trade runs an account on bars. columns starts with the values of p.rules.
+func (p *program) trade(bars *market.Bars, columns [][]float64, periodsPerYear float64) Result {
+	a := account{Account: p.strategy.Account, bars: bars, rules: make(map[strategy.Rule][]float64)}
+	for i, r := range p.rules {
+		a.rules[r.Rule] = columns[i]
+	}
+	equity, barsHeld := a.run()
+	r := Result{Bars: bars, Trades: a.trades, Equity: equity, Drawdown: drawdowns(equity, a.Cash)}
+	r.Metrics = measure(&r, a.Cash, periodsPerYear, barsHeld)
+	r.BuyAndHold = make([]float64, bars.Len())
+	for t, closing := range bars.Close {
+		r.BuyAndHold[t] = a.Cash * (closing / bars.Close[0])
+	}
+	return r
+}

@@ -1,0 +1,225 @@
+package backtest
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/warpdesk/warpdesk/engine/internal/graph"
+	"github.com/warpdesk/warpdesk/engine/internal/plan"
+	"github.com/warpdesk/warpdesk/engine/market"
+	"github.com/warpdesk/warpdesk/engine/strategy"
+	"github.com/warpdesk/warpdesk/kernels"
+)
+
+// maxRows is the most rows that a sweep returns. They take about 300 bytes each.
+const maxRows = 20_000_000
+
+// batchResults holds a batch's rows: each of its sets on each of some symbols.
+type batchResults struct {
+	sets    plan.Sets
+	symbols []int
+	metrics []float64 // by set, then symbol, then metric
+}
+
+func (b *batchResults) reset(sets plan.Sets) {
+	b.sets = sets
+	n := b.rows() * kernels.MetricCount
+	b.metrics = slices.Grow(b.metrics[:0], n)[:n]
+}
+
+func (b *batchResults) rows() int { return b.sets.Len * len(b.symbols) }
+
+// meeting returns keep's value for each row, or nil if keep is nil.
+func (b *batchResults) meeting(keep *graph.Node) []float64 {
+	if keep == nil {
+		return nil
+	}
+	return graph.Evaluate(keep, b.rows(), func(name int) []float64 {
+		column := make([]float64, b.rows())
+		if metric := name - len(b.sets.Index); metric >= 0 {
+			for row := range column {
+				column[row] = b.metrics[row*kernels.MetricCount+metric]
+			}
+			return column
+		}
+		values := b.sets.Param(name)
+		for row := range column {
+			column[row] = values[row/len(b.symbols)]
+		}
+		return column
+	})
+}
+
+// A rank places a row among all others, whatever order they were computed in.
+type rank struct {
+	score  float64 // higher is better; -Inf for NaN
+	symbol int     // by name
+	point  int64   // in the grid
+}
+
+// unranked comes after every row.
+var unranked = rank{score: math.Inf(-1), symbol: math.MaxInt}
+
+func (r rank) compare(other rank) int {
+	switch {
+	case r.score > other.score:
+		return -1
+	case r.score < other.score:
+		return 1
+	}
+	return cmp.Or(cmp.Compare(r.symbol, other.symbol), cmp.Compare(r.point, other.point))
+}
+
+func (r rank) beats(other rank) bool { return r.score >= other.score && r.compare(other) < 0 }
+
+// score turns a value of m into a rank's score, and back.
+func (m Metric) score(x float64) float64 {
+	switch {
+	case math.IsNaN(x):
+		return math.Inf(-1)
+	case math.IsInf(x, 0):
+		return math.NaN()
+	case m.LowerIsBetter():
+		return -x
+	}
+	return x
+}
+
+type rankedRow struct {
+	rank
+	metrics Metrics
+}
+
+// A collector keeps what a sweep shows: its best rows and its heatmaps.
+type collector struct {
+	params   []strategy.Param
+	by       Metric
+	top      int
+	names    []string // of the symbols, sorted
+	nameRank []int    // of each of the job's symbols, in names
+
+	mu           sync.Mutex
+	best         []rankedRow // holds the top rows so far, and up to as many again
+	bar          rank        // what a row must beat to be among the top
+	tested, kept int64
+	maps         *heatmaps
+}
+
+func newCollector(job SweepJob, symbols []*market.Bars) (*collector, error) {
+	if job.Top < 0 {
+		return nil, fmt.Errorf("the number of rows to show is %d, and must be 0 for all or more", job.Top)
+	}
+	c := &collector{params: job.Strategy.Params, by: job.By, top: job.Top, bar: unranked}
+	if c.top == 0 || c.top > maxRows {
+		c.top = math.MaxInt
+		if sets, exact := CountSets(job.Strategy); exact && job.Keep == "" && float64(sets)*float64(len(symbols)) > maxRows {
+			return nil, errTooManyRows
+		}
+	}
+	order := make([]int, len(symbols))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return strings.Compare(symbols[a].Symbol, symbols[b].Symbol) })
+	c.nameRank = make([]int, len(symbols))
+	for place, i := range order {
+		c.names, c.nameRank[i] = append(c.names, symbols[i].Symbol), place
+	}
+	if job.Heatmaps {
+		c.maps = newHeatmaps(c.params, c.by, c.names)
+	}
+	return c, nil
+}
+
+var errTooManyRows = fmt.Errorf("a sweep can show at most %d million rows: ask for the top ones, or keep fewer", maxRows/1_000_000)
+
+// add takes in the rows of b whose value in keep is true, or all if keep is nil.
+func (c *collector) add(b *batchResults, keep []float64) error {
+	points := b.sets.Points()
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.tested += int64(b.rows())
+	for set, point := range points {
+		bestOfSet := unranked
+		for i, symbol := range b.symbols {
+			row := set*len(b.symbols) + i
+			if keep != nil && !graph.IsTrue(keep[row]) {
+				continue
+			}
+			c.kept++
+			metrics := (*[kernels.MetricCount]float64)(b.metrics[row*kernels.MetricCount:])
+			r := rank{c.by.score(metrics[c.by]), c.nameRank[symbol], point}
+			if r.beats(bestOfSet) {
+				bestOfSet = r
+			}
+			if r.beats(c.bar) {
+				if c.best = append(c.best, rankedRow{r, Metrics{*metrics}}); len(c.best)/2 >= c.top {
+					c.trim()
+				}
+			}
+		}
+		if c.maps != nil && bestOfSet != unranked {
+			c.maps.add(b.sets.Index, set, bestOfSet)
+		}
+	}
+	if c.top > maxRows && len(c.best) > maxRows {
+		return errTooManyRows
+	}
+	return nil
+}
+
+// trim sorts the best rows and drops those beyond the top.
+func (c *collector) trim() {
+	slices.SortFunc(c.best, func(a, b rankedRow) int { return a.compare(b.rank) })
+	if len(c.best) >= c.top {
+		c.best = c.best[:c.top]
+		c.bar = c.best[c.top-1].rank
+	}
+}
+
+func (c *collector) snapshot(partial bool) *Sweep {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.trim()
+	s := &Sweep{Params: c.params, By: c.by, Rows: make([]Row, len(c.best)), Tested: c.tested, Kept: c.kept, Partial: partial}
+	grid := gridOf(c.params)
+	for i, row := range c.best {
+		s.Rows[i] = Row{c.names[row.symbol], grid.Values(row.point), row.metrics}
+	}
+	if c.maps != nil {
+		s.maps = c.maps.clone()
+	}
+	return s
+}
+
+// watch hands snapshots to f, if it is not nil, until stop is called.
+func (c *collector) watch(f func(*Sweep)) (stop func()) {
+	if f == nil {
+		return func() {}
+	}
+	const interval = 100 * time.Millisecond
+	done := make(chan struct{})
+	var watcher sync.WaitGroup
+	watcher.Go(func() {
+		for pause := interval; ; {
+			select {
+			case <-done:
+				return
+			case <-time.After(pause):
+			}
+			start := time.Now()
+			s := c.snapshot(true)
+			pause = max(interval, 20*time.Since(start)) // a snapshot holds up the workers
+			f(s)
+		}
+	})
+	return func() {
+		close(done)
+		watcher.Wait()
+	}
+}

@@ -1,0 +1,182 @@
+package backtest
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/warpdesk/warpdesk/engine/formula"
+	"github.com/warpdesk/warpdesk/kernels"
+)
+
+// A Metric is a measure of how an account did. docs/strategies.md defines each.
+type Metric int
+
+// The metrics, in the order of their columns.
+const (
+	FinalEquity Metric = iota
+	TotalReturn
+	CAGR
+	Volatility
+	Sharpe
+	Sortino
+	MaxDrawdown
+	Calmar
+	Omega
+	Trades
+	WinRate
+	ProfitFactor
+	Exposure
+)
+
+// Unit says how a metric is shown.
+type Unit int
+
+// The units.
+const (
+	Money Unit = iota
+	Fraction
+	Ratio
+	Count
+)
+
+var metricTable = [kernels.MetricCount]struct {
+	name, label string
+	unit        Unit
+}{
+	FinalEquity:  {"final_equity", "Final equity", Money},
+	TotalReturn:  {"total_return", "Total return", Fraction},
+	CAGR:         {"cagr", "CAGR", Fraction},
+	Volatility:   {"volatility", "Volatility", Fraction},
+	Sharpe:       {"sharpe", "Sharpe", Ratio},
+	Sortino:      {"sortino", "Sortino", Ratio},
+	MaxDrawdown:  {"max_drawdown", "Max drawdown", Fraction},
+	Calmar:       {"calmar", "Calmar", Ratio},
+	Omega:        {"omega", "Omega", Ratio},
+	Trades:       {"trades", "Trades", Count},
+	WinRate:      {"win_rate", "Win rate", Fraction},
+	ProfitFactor: {"profit_factor", "Profit factor", Ratio},
+	Exposure:     {"exposure", "Exposure", Fraction},
+}
+
+// AllMetrics returns every metric, in order.
+func AllMetrics() []Metric {
+	all := make([]Metric, len(metricTable))
+	for i := range all {
+		all[i] = Metric(i)
+	}
+	return all
+}
+
+func metricNames() []string {
+	var names []string
+	for _, m := range metricTable {
+		names = append(names, m.name)
+	}
+	return names
+}
+
+// ParseMetric returns the metric whose String is name, in any letter case.
+func ParseMetric(name string) (Metric, error) {
+	names := metricNames()
+	if i := slices.Index(names, strings.ToLower(name)); i >= 0 {
+		return Metric(i), nil
+	}
+	if nearest := formula.Nearest(name, names); nearest != "" {
+		return 0, fmt.Errorf("unknown metric %q; did you mean %s?", name, nearest)
+	}
+	return 0, fmt.Errorf("unknown metric %q; the metrics are %s", name, strings.Join(names, ", "))
+}
+
+// String returns the name of the metric's column, such as "max_drawdown".
+func (m Metric) String() string { return metricTable[m].name }
+
+// Label returns the metric's name for people, such as "Max drawdown".
+func (m Metric) Label() string { return metricTable[m].label }
+
+// Unit says how the metric is shown.
+func (m Metric) Unit() Unit { return metricTable[m].unit }
+
+// LowerIsBetter reports whether a ranking puts the metric's lowest value first.
+func (m Metric) LowerIsBetter() bool { return m == Volatility || m == MaxDrawdown }
+
+// Metrics holds every metric of one run.
+type Metrics struct {
+	values [kernels.MetricCount]float64
+}
+
+// Get returns a metric, which is NaN where its divisor is 0.
+func (m *Metrics) Get(metric Metric) float64 { return m.values[metric] }
+
+// measure returns the metrics of a run that started with cash and was in a
+// position at barsHeld of its closes.
+func measure(r *Result, cash, periodsPerYear float64, barsHeld int) Metrics {
+	n := float64(len(r.Equity))
+	returns := make([]float64, len(r.Equity))
+	before := cash
+	for t, equity := range r.Equity {
+		if before > 0 {
+			returns[t] = equity/before - 1
+		}
+		before = equity
+	}
+	gains, losses := sumBySign(returns)
+	mean := (gains - losses) / n
+	var squares, lossSquares float64
+	for _, x := range returns {
+		squares += (x - mean) * (x - mean)
+		lossSquares += min(x, 0) * min(x, 0)
+	}
+	deviation, yearly := math.Sqrt(squares/(n-1)), math.Sqrt(periodsPerYear)
+
+	pnl, wins := make([]float64, len(r.Trades)), 0
+	for i, trade := range r.Trades {
+		if pnl[i] = trade.PnL; trade.PnL > 0 {
+			wins++
+		}
+	}
+	profit, loss := sumBySign(pnl)
+	final, drawdown := r.Equity[len(r.Equity)-1], slices.Max(r.Drawdown)
+	cagr := math.Pow(final/cash, periodsPerYear/n) - 1
+
+	m := Metrics{[...]float64{
+		FinalEquity:  final,
+		TotalReturn:  final/cash - 1,
+		CAGR:         cagr,
+		Volatility:   deviation * yearly,
+		Sharpe:       mean / deviation * yearly,
+		Sortino:      mean / math.Sqrt(lossSquares/n) * yearly,
+		MaxDrawdown:  drawdown,
+		Calmar:       cagr / drawdown,
+		Omega:        gains / losses,
+		Trades:       float64(len(pnl)),
+		WinRate:      float64(wins) / float64(len(pnl)),
+		ProfitFactor: profit / loss,
+		Exposure:     float64(barsHeld) / n,
+	}}
+	for i, x := range m.values {
+		if math.IsInf(x, 0) {
+			m.values[i] = math.NaN()
+		}
+	}
+	return m
+}
+
+// sumBySign returns the sum of the positive values, and the size of the sum of the negative ones.
+func sumBySign(values []float64) (up, down float64) {
+	for _, x := range values {
+		up, down = up+max(x, 0), down+max(-x, 0)
+	}
+	return up, down
+}
+
+// drawdowns returns 1 - equity / its peak so far, which starts at cash.
+func drawdowns(equity []float64, cash float64) []float64 {
+	out, peak := make([]float64, len(equity)), cash
+	for t, x := range equity {
+		peak = max(peak, x)
+		out[t] = 1 - x/peak
+	}
+	return out
+}

@@ -1,0 +1,120 @@
+package backtest
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/warpdesk/warpdesk/engine/formula"
+	"github.com/warpdesk/warpdesk/engine/internal/graph"
+	"github.com/warpdesk/warpdesk/engine/internal/plan"
+	"github.com/warpdesk/warpdesk/engine/market"
+	"github.com/warpdesk/warpdesk/engine/strategy"
+)
+
+// A program is a strategy whose rules are compiled into one graph.
+type program struct {
+	strategy *strategy.Strategy
+	graph    *graph.Graph
+	where    *graph.Node // nil if not set
+	rules    []rule      // those that are set and trade, in order
+}
+
+type rule struct {
+	strategy.Rule
+	*formula.Compiled
+}
+
+func paramNames(s *strategy.Strategy) []string {
+	var names []string
+	for _, p := range s.Params {
+		names = append(names, p.Name)
+	}
+	return names
+}
+
+func gridOf(params []strategy.Param) plan.Grid {
+	var grid plan.Grid
+	for _, p := range params {
+		grid = append(grid, p.Values)
+	}
+	return grid
+}
+
+func compile(s *strategy.Strategy) (*program, error) {
+	compiler := formula.NewCompiler(paramNames(s))
+	p := &program{strategy: s, graph: &compiler.Graph}
+	for _, r := range strategy.Rules() {
+		text, set := s.Rules[r]
+		if !set {
+			continue
+		}
+		compile := compiler.Compile
+		if r == strategy.Where {
+			compile = compiler.CompileNumber
+		}
+		compiled, err := compile(text)
+		switch {
+		case err != nil:
+			return nil, s.Place(r, err)
+		case r == strategy.Where:
+			p.where = compiled.Node
+		default:
+			p.rules = append(p.rules, rule{r, compiled})
+		}
+	}
+	return p, nil
+}
+
+// node returns a rule's node, or nil if the rule is not set.
+func (p *program) node(r strategy.Rule) *graph.Node {
+	if i := slices.IndexFunc(p.rules, func(set rule) bool { return set.Rule == r }); i >= 0 {
+		return p.rules[i].Node
+	}
+	return nil
+}
+
+// checkBounds reports the first of n parameter sets that gives an indicator an
+// argument that it cannot take. param(p) gives parameter p in each set.
+func (p *program) checkBounds(n int, param func(int) []float64) error {
+	checked := make(map[formula.Limit]bool)
+	for _, r := range p.rules {
+		for _, bound := range r.Bounds {
+			if checked[bound.Limit] {
+				continue
+			}
+			checked[bound.Limit] = true
+			for i, x := range graph.Evaluate(bound.Node, n, param) {
+				if bound.Allows(x) {
+					continue
+				}
+				values := make([]float64, len(p.strategy.Params))
+				for k := range values {
+					values[k] = param(k)[i]
+				}
+				return p.strategy.Place(r.Rule, bound.Violation(x, paramNames(p.strategy), values))
+			}
+		}
+	}
+	return nil
+}
+
+// selectBars picks the bars for computing roots, and checks that those in range can be traded.
+func selectBars(symbols []*market.Bars, r market.Range, only string, roots []*graph.Node) (*plan.Selection, error) {
+	cut, err := plan.Cut(symbols, r, only, roots)
+	if err != nil {
+		return nil, err
+	}
+	for s, b := range cut.Symbols {
+		for t := cut.First[s]; t < b.Len(); t++ {
+			if !(b.Low[t] > 0) {
+				return nil, fmt.Errorf("%s has a price of %g on %s, and only positive prices can be traded: choose other dates", b.Symbol, b.Low[t], b.FormatTime(t))
+			}
+		}
+	}
+	return cut, nil
+}
+
+func (p *program) periodsPerYear(b *market.Bars) float64 {
+	return cmp.Or(p.strategy.Account.PeriodsPerYear, b.PeriodsPerYear())
+}

@@ -1,0 +1,107 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/warpdesk/warpdesk/engine/backtest"
+	"github.com/warpdesk/warpdesk/engine/market"
+	"github.com/warpdesk/warpdesk/engine/strategy"
+)
+
+// A Benchmark is the measured speed of a workload.
+type Benchmark struct {
+	Workload  string
+	Device    Device
+	Items     int64
+	NsPerItem float64
+}
+
+// A workload makes its inputs, and returns the job to time and its number of items.
+type workload struct {
+	name    string
+	prepare func(*Engine) (job timedJob, items int64, err error)
+}
+
+type timedJob func(context.Context) (Usage, error)
+
+var workloads = []workload{
+	{"sweep", crossingSweep(`long_exit = "crossunder(sma(close, fast), sma(close, slow))"`)},
+	{"sweep_stops", crossingSweep(`short_entry = "crossunder(sma(close, fast), sma(close, slow))"
+		trailing_stop = 0.1
+		take_profit = 0.25`)},
+}
+
+// benchBars are twelve years of made-up daily bars, on which the crossing
+// sweep trades about 35 times a set, as it does on a real stock.
+func benchBars() []*market.Bars { return market.Demo(1, 1, 3019).Symbols }
+
+// crossingSweep sweeps every pair of averages from 2 to 101 bars, with some more rules.
+func crossingSweep(rules string) func(*Engine) (timedJob, int64, error) {
+	return func(e *Engine) (timedJob, int64, error) {
+		s, err := strategy.Parse("benchmark", []byte(`
+			[account]
+			fee = 0.0005
+			[params]
+			fast = { from = 2, to = 101, step = 1 }
+			slow = { from = 2, to = 101, step = 1 }
+			[rules]
+			where = "fast < slow"
+			long_entry = "crossover(sma(close, fast), sma(close, slow))"
+			`+rules))
+		if err != nil {
+			return nil, 0, err
+		}
+		job := backtest.SweepJob{Strategy: s, Symbols: benchBars(), Top: 20, By: backtest.Sharpe}
+		sets, _ := backtest.CountSets(s)
+		return func(ctx context.Context) (Usage, error) {
+			_, usage, err := e.Sweep(ctx, job, nil)
+			return usage, err
+		}, sets * int64(countBars(job.Symbols)), nil
+	}
+}
+
+// Workloads returns the names that Bench takes.
+func Workloads() []string {
+	var names []string
+	for _, w := range workloads {
+		names = append(names, w.name)
+	}
+	return names
+}
+
+// Bench times the engine call that a user's job would make, from inputs in
+// memory to results in memory. It gives the median of some runs after a warm-up.
+func (e *Engine) Bench(ctx context.Context, name string, progress Progress) (Benchmark, error) {
+	i := slices.Index(Workloads(), name)
+	if i < 0 {
+		return Benchmark{}, fmt.Errorf("unknown workload %q; the workloads are %s", name, strings.Join(Workloads(), ", "))
+	}
+	job, items, err := workloads[i].prepare(e)
+	if err != nil {
+		return Benchmark{}, err
+	}
+	usage, err := job(ctx)
+	if err != nil {
+		return Benchmark{}, err
+	}
+
+	const leastRuns, leastTime = 5, time.Second
+	report := progress.paced()
+	var times []time.Duration
+	for began := time.Now(); len(times) < leastRuns || time.Since(began) < leastTime; {
+		start := time.Now()
+		if usage, err = job(ctx); err != nil {
+			return Benchmark{}, err
+		}
+		times = append(times, time.Since(start))
+		if report != nil {
+			report(min(float64(len(times))/leastRuns, float64(time.Since(began))/float64(leastTime), 1))
+		}
+	}
+	slices.Sort(times)
+	return Benchmark{name, usage.Device, items, float64(times[len(times)/2]) / float64(items)}, nil
+}

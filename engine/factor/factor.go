@@ -1,0 +1,71 @@
+// Package factor computes formulas over bars.
+package factor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/warpdesk/warpdesk/engine/formula"
+	"github.com/warpdesk/warpdesk/engine/internal/plan"
+	"github.com/warpdesk/warpdesk/engine/market"
+	"github.com/warpdesk/warpdesk/kernels"
+)
+
+// A Job asks for some formulas on every bar in a range. They warm up on the bars before it.
+type Job struct {
+	Formulas []Formula
+	Symbols  []*market.Bars
+	Range    market.Range
+}
+
+// A Formula is the text of a formula, and a name for its column.
+type Formula struct {
+	Name, Text string
+}
+
+// A Result holds one symbol's values.
+type Result struct {
+	Bars    *market.Bars // those in the job's range
+	Columns [][]float64  // one for each formula; NaN where it is not defined
+}
+
+// An Error is a fault in one of a job's formulas.
+type Error struct {
+	Formula Formula
+	Err     *formula.Error
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("formula %s: %v", e.Formula.Name, e.Err) }
+func (e *Error) Unwrap() error { return e.Err }
+
+// Compute runs the job on dev, and returns a result for each symbol that has
+// bars in the range. progress may be nil.
+func Compute(ctx context.Context, dev kernels.Device, job Job, progress func(float64)) ([]Result, error) {
+	compiler := formula.NewCompiler(nil)
+	work := plan.Job{Progress: progress}
+	for _, f := range job.Formulas {
+		compiled, err := compiler.Compile(f.Text)
+		if fault, ok := errors.AsType[*formula.Error](err); ok {
+			return nil, &Error{f, fault}
+		}
+		work.Roots = append(work.Roots, compiled.Node)
+	}
+	cut, err := plan.Cut(job.Symbols, job.Range, "", work.Roots)
+	if err != nil {
+		return nil, err
+	}
+	work.Symbols = cut.Symbols
+
+	var results []Result
+	err = plan.Columns(ctx, dev, &compiler.Graph, work, func(symbol int, columns [][]float64) error {
+		if bars, columns := cut.InRange(symbol, columns); bars.Len() > 0 {
+			results = append(results, Result{bars, columns})
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return results, nil
+}

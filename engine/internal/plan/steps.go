@@ -1,0 +1,105 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/warpdesk/warpdesk/engine/internal/graph"
+	"github.com/warpdesk/warpdesk/kernels"
+)
+
+// A step is one launch: a node, or all the comparisons of one pair of operands.
+type step []*graph.Node
+
+func (s step) in() []*graph.Node      { return s[0].In }
+func (s step) params() graph.ParamSet { return s[0].Params }
+func (s step) spares() int            { return s[0].Op.Signature().Spares }
+
+// order returns the steps that compute the rows among roots, each after those
+// that it reads, and the rows that come from the host.
+func order(roots []*graph.Node) (steps []step, inputs []*graph.Node) {
+	seen := make(map[*graph.Node]bool)
+	stepOfPair := make(map[[2]*graph.Node]int)
+	var visit func(n *graph.Node)
+	visit = func(n *graph.Node) {
+		if n.IsNumber() || seen[n] {
+			return
+		}
+		seen[n] = true
+		if n.Source != graph.Computed {
+			inputs = append(inputs, n)
+			return
+		}
+		for _, in := range n.In {
+			visit(in)
+		}
+		if n.Op.IsComparison() {
+			pair := [2]*graph.Node(n.In)
+			if i, ok := stepOfPair[pair]; ok {
+				steps[i] = append(steps[i], n)
+				return
+			}
+			stepOfPair[pair] = len(steps)
+		}
+		steps = append(steps, step{n})
+	}
+	for _, root := range roots {
+		visit(root)
+	}
+	return steps, inputs
+}
+
+func isAcross(s step) bool { return s[0].Op.Signature().Across }
+
+// A stage is some steps, run over the points of one box, with a place in one
+// buffer for all that they write.
+type stage struct {
+	steps  []step
+	at     map[*graph.Node]kernels.Ref // of the node's first row
+	spares []kernels.Ref               // for each step
+	bytes  int
+}
+
+// newStage lays out the steps for a box of the given shape and rows of so many
+// bars. A node's room is used again after its last reader, unless it is kept.
+func newStage(steps []step, kept []*graph.Node, shape box, bars int) *stage {
+	st := &stage{steps: steps, at: make(map[*graph.Node]kernels.Ref), spares: make([]kernels.Ref, len(steps))}
+	lastReader := make(map[*graph.Node]int)
+	for i, s := range steps {
+		for _, in := range s.in() {
+			lastReader[in] = i
+		}
+	}
+	for _, n := range kept {
+		lastReader[n] = len(steps)
+	}
+
+	free := make(map[int][]kernels.Ref) // by size
+	take := func(size int) kernels.Ref {
+		if spots := free[size]; len(spots) > 0 {
+			free[size] = spots[:len(spots)-1]
+			return spots[len(spots)-1]
+		}
+		st.bytes += size
+		return kernels.Ref(st.bytes - size)
+	}
+	for i, s := range steps {
+		for _, n := range s {
+			st.at[n] = take(nodeBytes(n, shape, bars))
+		}
+		if size := s.spares() * nodeBytes(s[0], shape, bars); size > 0 {
+			st.spares[i] = take(size)
+			free[size] = append(free[size], st.spares[i])
+		}
+		for k, in := range s.in() {
+			if at, own := st.at[in]; own && lastReader[in] == i && slices.Index(s.in(), in) == k {
+				size := nodeBytes(in, shape, bars)
+				free[size] = append(free[size], at)
+			}
+		}
+	}
+	return st
+}
+
+func nodeBytes(n *graph.Node, shape box, bars int) int {
+	return shape.size(n.Params) * kernels.RowBytes(n.Kind, bars)
+}
