@@ -1,0 +1,56 @@
+// Package chart writes the window's charts as PNG or SVG pictures. It needs no
+// display and imports no GUI toolkit.
+package chart
+
+import (
+	"io"
+
+	"github.com/warpdesk/warpdesk/engine/backtest"
+	"github.com/warpdesk/warpdesk/engine/factor"
+	"github.com/warpdesk/warpdesk/engine/market"
+	"github.com/warpdesk/warpdesk/ui/internal/figure"
+)
+
+// A Figure is a chart that is ready to write. It shares the memory of the
+// values that it shows, which must not change.
+type Figure struct{ figure *figure.Figure }
+
+// Bars returns candles, above their volume if they have any.
+func Bars(b *market.Bars, title string) *Figure { return &Figure{figure.Bars(b, title)} }
+
+// Factors returns candles above a pane for each of the first six columns.
+// There must be a name for each column.
+func Factors(r factor.Result, names []string, title string) *Figure {
+	return &Figure{figure.Columns(r.Bars, names, r.Columns, title)}
+}
+
+// Backtest returns candles with the rules' indicators and the trades, above
+// equity against buy-and-hold and drawdown.
+func Backtest(r *backtest.Result, title string) *Figure { return &Figure{figure.Backtest(r, title)} }
+
+// Heatmap returns a sweep's metric over two parameters, with a colour bar and
+// the best cell marked.
+func Heatmap(h *backtest.Heatmap, title string) *Figure {
+	return &Figure{figure.Heatmap(h, nil, title)}
+}
+
+// A Format is a kind of picture file.
+type Format string
+
+// The formats.
+const (
+	PNG Format = "png"
+	SVG Format = "svg"
+)
+
+// FormatOf returns the format that a file's extension names.
+func FormatOf(path string) (Format, error) {
+	format, err := figure.FormatOf(path)
+	return Format(format), err
+}
+
+// Write writes the figure on white, 1200 by 750 points in size. A PNG has two
+// pixels to a point.
+func (f *Figure) Write(w io.Writer, format Format) error {
+	return f.figure.Write(w, string(format), figure.Light)
+}

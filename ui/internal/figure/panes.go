@@ -1,0 +1,222 @@
+package figure
+
+import (
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/warpdesk/warpdesk/engine/market"
+	"github.com/warpdesk/warpdesk/ui/internal/format"
+)
+
+// Distances in points.
+const (
+	margin       = 10
+	paneGap      = 6
+	tickGap      = 6  // between a tick's label and its frame
+	labelRoom    = 18 // for a line of text beside an axis
+	legendHeight = 17
+	leastSize    = 8 // of a frame worth drawing
+)
+
+// A stack is a body of panes, one above the other, over the same bars.
+type stack struct {
+	bars  *market.Bars
+	panes []pane
+}
+
+type pane struct {
+	label   string
+	weight  float64 // its share of the height
+	percent bool
+	layers  []layer
+}
+
+// A layer is one thing drawn in a pane.
+type layer interface {
+	// extent returns the values that must show for bars [first, end).
+	extent(first, end int) extent
+	draw(p *pen, f *frame)
+	legend() []key
+	// read appends its values at a bar.
+	read(dst []Value, bar int) []Value
+}
+
+// A key is an entry of a legend.
+type key struct {
+	label string
+	ink   Ink
+	glyph glyph
+}
+
+func newStack(title string, bars *market.Bars, panes ...pane) *Figure {
+	if bars.Len() == 0 {
+		f := Message("There are no bars in this range.")
+		f.Title = title
+		return f
+	}
+	return &Figure{Title: title, body: &stack{bars, panes}, x: whole(bars.Len(), 10)}
+}
+
+func (s *stack) draw(p *pen, r vg.Rectangle, x, _ span) []frame {
+	frames, ticks := s.layout(r, x)
+	if frames == nil {
+		return nil
+	}
+	bottom := &frames[len(frames)-1]
+	first, end := x.items()
+	dates := dateTicks(s.bars.Time, s.bars.Daily, first, end, int(bottom.Size().X/75))
+	for i := range dates {
+		dates[i].Value += 0.5
+	}
+	dates = drawBottomTicks(p, bottom, dates, bottom.Min.X-tickGap, r.Max.X)
+	axis := "UTC"
+	if s.bars.Daily {
+		axis = "Date"
+	}
+	p.text(Text, labelFont, vg.Point{X: r.Min.X + margin/2, Y: bottom.Min.Y - labelRoom/2 - 2}, draw.XLeft, axis)
+
+	for i, pane := range s.panes {
+		f := &frames[i]
+		for _, t := range dates {
+			p.rule(Grid, f.px(t.Value), f.Min.Y, f.px(t.Value), f.Max.Y)
+		}
+		for _, t := range ticks[i] {
+			p.rule(Grid, f.Min.X, f.py(t.Value), f.Max.X, f.py(t.Value))
+		}
+		drawLeftTicks(p, f, ticks[i])
+		p.sideways(f, r.Min.X+margin, pane.label)
+		for _, l := range pane.layers {
+			l.draw(p, f)
+		}
+		pane.drawLegend(p, f)
+		p.outline(p.tint(Muted, 70), f.Rectangle, 1)
+	}
+	return frames
+}
+
+// layout fits each pane to its values in view, and gives all the left edge
+// that the widest tick label needs. It returns nil if there is no room.
+func (s *stack) layout(r vg.Rectangle, x span) ([]frame, [][]plot.Tick) {
+	var weights float64
+	for _, pane := range s.panes {
+		weights += pane.weight
+	}
+	top := r.Max.Y - paneGap
+	room := top - r.Min.Y - labelRoom - paneGap*vg.Length(len(s.panes))
+	frames, ticks := make([]frame, len(s.panes)), make([][]plot.Tick, len(s.panes))
+	gutter := vg.Length(34) // enough for most labels, so that panning seldom moves the edge
+	for i, pane := range s.panes {
+		height := room * vg.Length(pane.weight/weights)
+		if height <= 0 {
+			return nil, nil
+		}
+		y := pane.scale(x, height)
+		frames[i] = frame{rect(0, top-height, r.Max.X-margin, top), x, y}
+		ticks[i] = valueTicks(y.lo, y.hi, max(3, int(height/26)), pane.percent)
+		if pane.percent { // a drawdown is never above 0
+			for len(ticks[i]) > 0 && ticks[i][len(ticks[i])-1].Value > 0 {
+				ticks[i] = ticks[i][:len(ticks[i])-1]
+			}
+		}
+		gutter = max(gutter, widest(ticks[i]))
+		top -= height + paneGap
+	}
+	for i := range frames {
+		frames[i].Min.X = r.Min.X + labelRoom + 2 + gutter + tickGap
+	}
+	if frames[0].Size().X < leastSize {
+		return nil, nil
+	}
+	return frames, ticks
+}
+
+// scale returns the value axis for the bars in x, with room for the legend.
+func (pn *pane) scale(x span, height vg.Length) span {
+	first, end := x.items()
+	e := noExtent
+	for _, l := range pn.layers {
+		e = e.join(l.extent(first, end))
+	}
+	e = e.drawable()
+	below, above := min(height/16, 2*markSize+4), vg.Length(2)
+	if len(pn.keys()) > 0 {
+		above = min(height/4, legendHeight+below/2)
+	}
+	perPoint := (e.hi - e.lo) / float64(height-below-above)
+	if perPoint <= 0 {
+		return span{lo: e.lo, hi: e.hi}
+	}
+	return span{lo: e.lo - float64(below)*perPoint, hi: e.hi + float64(above)*perPoint}
+}
+
+// keys returns the legend, which is empty where the axis says it all.
+func (pn *pane) keys() (keys []key) {
+	for _, l := range pn.layers {
+		keys = append(keys, l.legend()...)
+	}
+	if len(keys) == 1 && keys[0].label == pn.label {
+		return nil
+	}
+	return keys
+}
+
+func (pn *pane) drawLegend(p *pen, f *frame) {
+	at := vg.Point{X: f.Min.X + 8, Y: f.Max.Y - legendHeight/2 - 1}
+	for _, k := range pn.keys() {
+		label := fit(labelFont, k.label, f.Max.X-at.X-20)
+		if label == "" {
+			return
+		}
+		width := 16 + labelFont.Width(label)
+		p.SetColor(p.tint(Paper, 210))
+		p.fillRect(rect(at.X-3, at.Y-7, at.X+width+3, at.Y+7))
+		k.glyph(p, k.ink, at.Add(vg.Point{X: 6}))
+		p.text(Text, labelFont, at.Add(vg.Point{X: 16}), draw.XLeft, label)
+		at.X += width + 14
+	}
+}
+
+// drawLeftTicks labels the ticks that have room.
+func drawLeftTicks(p *pen, f *frame, ticks []plot.Tick) {
+	free := f.Min.Y + 2
+	for _, t := range ticks {
+		if y := f.py(t.Value); y >= free && y <= f.Max.Y {
+			p.text(Muted, labelFont, vg.Point{X: f.Min.X - tickGap, Y: y}, draw.XRight, t.Label)
+			free = y + labelFont.Font.Size + 1
+		}
+	}
+}
+
+// drawBottomTicks labels the ticks that have room between left and right, and
+// returns those.
+func drawBottomTicks(p *pen, f *frame, ticks []plot.Tick, left, right vg.Length) (drawn []plot.Tick) {
+	for _, t := range ticks {
+		x, half := f.px(t.Value), labelFont.Width(t.Label)/2
+		if x < f.Min.X || x > f.Max.X || len(drawn) > 0 && x-half < left {
+			continue
+		}
+		at := vg.Point{X: clamp(x, left+half, right-half), Y: f.Min.Y - labelRoom/2 - 2}
+		p.text(Muted, labelFont, at, draw.XCenter, t.Label)
+		left = at.X + half + tickGap
+		drawn = append(drawn, t)
+	}
+	return drawn
+}
+
+func (s *stack) read(frames []frame, i int, at vg.Point) Reading {
+	f := &frames[i]
+	x, y := f.data(at)
+	bar := f.x.item(x)
+	at.X = clamp(f.bar(bar, 0).X, f.Min.X, f.Max.X)
+	r := Reading{At: at, Heading: s.bars.FormatTime(bar), Level: format.Number(y), Col: bar}
+	if s.panes[i].percent {
+		r.Level = format.Percent(y)
+	}
+	for _, pane := range s.panes {
+		for _, l := range pane.layers {
+			r.Values = l.read(r.Values, bar)
+		}
+	}
+	return r
+}

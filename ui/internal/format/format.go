@@ -1,0 +1,127 @@
+// Package format writes numbers for people to read, the same way in charts,
+// tables and the status bar.
+package format
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+
+	"github.com/warpdesk/warpdesk/engine/backtest"
+	"github.com/warpdesk/warpdesk/engine/strategy"
+)
+
+var grouped = message.NewPrinter(language.English)
+
+// Fixed writes v with grouped thousands and the given decimals. NaN is "n/a",
+// and a number too long to read takes an exponent.
+func Fixed(v float64, decimals int) string {
+	switch {
+	case math.IsNaN(v):
+		return "n/a"
+	case math.IsInf(v, 0):
+		return strings.NewReplacer("+", "", "Inf", "∞").Replace(fmt.Sprint(v))
+	case math.Abs(v) >= 1e12 || decimals > 10:
+		return strconv.FormatFloat(v, 'g', 4, 64)
+	case math.Abs(v) < 0.5*math.Pow10(-decimals):
+		v = 0 // not "-0.00"
+	}
+	return grouped.Sprintf("%.*f", decimals, v)
+}
+
+// Number writes a price or an indicator's value: two decimals, or more where
+// it is small, as exchange rates are.
+func Number(v float64) string {
+	switch size := math.Abs(v); {
+	case size >= 1e5:
+		return Fixed(v, 0)
+	case size >= 10 || size == 0 || math.IsNaN(v):
+		return Fixed(v, 2)
+	default:
+		return Fixed(v, 4-int(math.Floor(math.Log10(size))))
+	}
+}
+
+// Money writes an amount to the cent.
+func Money(v float64) string { return Fixed(v, 2) }
+
+// Percent writes a fraction as a percentage.
+func Percent(v float64) string {
+	if math.IsNaN(v) {
+		return Fixed(v, 0)
+	}
+	return Fixed(100*v, 1) + "%"
+}
+
+// Count writes "1 bar" or "2,520 bars".
+func Count[N int | int64](n N, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return grouped.Sprintf("%d %s", int64(n), noun)
+}
+
+// Metric writes a value of m in its unit.
+func Metric(m backtest.Metric, v float64) string {
+	switch m.Unit() {
+	case backtest.Money, backtest.Count:
+		return Fixed(v, 0)
+	case backtest.Fraction:
+		return Percent(v)
+	default:
+		return Fixed(v, 2)
+	}
+}
+
+// Param writes a parameter's value as it would be typed.
+func Param(v float64) string { return strconv.FormatFloat(v, 'g', 12, 64) }
+
+// Set writes one parameter set: "fast 20, slow 50".
+func Set(params []strategy.Param, values []float64) string {
+	parts := make([]string, len(params))
+	for i, p := range params {
+		parts[i] = p.Name + " " + Param(values[i])
+	}
+	return strings.Join(parts, ", ")
+}
+
+// Bytes writes an amount of memory.
+func Bytes(n int64) string {
+	switch v := float64(n); {
+	case n >= 1<<30:
+		return Fixed(v/(1<<30), 1) + " GiB"
+	case n >= 1<<20:
+		return Fixed(v/(1<<20), 1) + " MiB"
+	default:
+		return Fixed(v/(1<<10), 0) + " KiB"
+	}
+}
+
+// Duration writes a measured time.
+func Duration(d time.Duration) string {
+	switch {
+	case d >= time.Minute:
+		return Rough(d)
+	case d >= time.Second:
+		return Fixed(d.Seconds(), 2) + " s"
+	default:
+		return Fixed(d.Seconds()*1e3, 1) + " ms"
+	}
+}
+
+// Rough writes an estimated time, rounded up to a second.
+func Rough(d time.Duration) string {
+	switch s := int(math.Ceil(d.Seconds())); {
+	case s >= 3600:
+		return fmt.Sprintf("%d h %d min", s/3600, s%3600/60)
+	case s >= 60:
+		return fmt.Sprintf("%d min %d s", s/60, s%60)
+	default:
+		return fmt.Sprintf("%d s", s)
+	}
+}

@@ -1,0 +1,167 @@
+package raster
+
+import (
+	"image"
+	"image/draw"
+	"math"
+
+	"gonum.org/v1/plot/vg"
+)
+
+// Fill implements vg.Canvas. Each subpath is filled on its own.
+func (c *Canvas) Fill(path vg.Path) {
+	c.outlines(path, func(pts []point) {
+		if isRectangle(pts) {
+			c.fillRect(snap(pts[0], pts[2]))
+		} else {
+			c.fillPolygon(pts)
+		}
+	})
+}
+
+// Stroke implements vg.Canvas.
+func (c *Canvas) Stroke(path vg.Path) {
+	width := c.width * c.scale
+	if width <= 0 {
+		return
+	}
+	c.outlines(path, func(pts []point) {
+		if a, b := pts[0], pts[1]; len(pts) == 2 && (a.x == b.x || a.y == b.y) {
+			c.rule(a, b, width)
+			return
+		}
+		for i := 1; i < len(pts); i++ {
+			c.segment(pts[i-1], pts[i], width)
+		}
+	})
+}
+
+func isRectangle(p []point) bool {
+	if len(p) != 4 && (len(p) != 5 || p[4] != p[0]) {
+		return false
+	}
+	return p[0].x == p[1].x && p[1].y == p[2].y && p[2].x == p[3].x && p[3].y == p[0].y ||
+		p[0].y == p[1].y && p[1].x == p[2].x && p[2].y == p[3].y && p[3].x == p[0].x
+}
+
+// snap returns the whole pixels between two corners: at least one each way, so
+// that nothing thin vanishes.
+func snap(a, b point) image.Rectangle {
+	r := image.Rect(round(a.x), round(a.y), round(b.x), round(b.y))
+	r.Max.X, r.Max.Y = max(r.Max.X, r.Min.X+1), max(r.Max.Y, r.Min.Y+1)
+	return r
+}
+
+func round(v float64) int { return int(math.Floor(v + 0.5)) }
+
+// rule draws a crisp horizontal or vertical line.
+func (c *Canvas) rule(a, b point, width float64) {
+	half := max(1, math.Round(width)) / 2
+	if a.x == b.x {
+		a.x, b.x = a.x-half, b.x+half
+	} else {
+		a.y, b.y = a.y-half, b.y+half
+	}
+	c.fillRect(snap(a, b))
+}
+
+func (c *Canvas) fillRect(r image.Rectangle) {
+	if r = r.Intersect(c.img.Rect); r.Empty() {
+		return
+	}
+	pix, stride, n := c.img.Pix, c.img.Stride, 4*r.Dx()
+	first := c.img.PixOffset(r.Min.X, r.Min.Y)
+	for y, at := 0, first; y < r.Dy(); y, at = y+1, at+stride {
+		if y > 0 && c.color.A == 255 {
+			copy(pix[at:at+n], pix[first:])
+			continue
+		}
+		for x := 0; x < n; x += 4 {
+			c.blend(at+x, 255)
+		}
+	}
+}
+
+func (c *Canvas) fillPolygon(pts []point) {
+	lo, hi := pts[0], pts[0]
+	for _, p := range pts {
+		lo, hi = point{min(lo.x, p.x), min(lo.y, p.y)}, point{max(hi.x, p.x), max(hi.y, p.y)}
+	}
+	box := image.Rect(int(lo.x), int(lo.y), int(hi.x)+1, int(hi.y)+1).Intersect(c.img.Rect)
+	if box.Empty() {
+		return
+	}
+	z := &c.polygon
+	z.Reset(box.Dx(), box.Dy())
+	z.DrawOp = draw.Src
+	left, top := float64(box.Min.X), float64(box.Min.Y)
+	z.MoveTo(float32(pts[0].x-left), float32(pts[0].y-top))
+	for _, p := range pts[1:] {
+		z.LineTo(float32(p.x-left), float32(p.y-top))
+	}
+	z.ClosePath()
+
+	n := box.Dx() * box.Dy()
+	if cap(c.cover) < n {
+		c.cover = make([]uint8, n)
+	}
+	mask := &image.Alpha{Pix: c.cover[:n], Stride: box.Dx(), Rect: z.Bounds()}
+	z.Draw(mask, mask.Rect, image.Opaque, image.Point{})
+	c.stamp(mask, box.Min)
+}
+
+// segment draws an anti-aliased line. It steps along the longer axis, u, and
+// shades each pixel across it by the share that the line covers.
+func (c *Canvas) segment(a, b point, width float64) {
+	uSize, vSize := c.img.Rect.Dx(), c.img.Rect.Dy()
+	uStep, vStep := 4, c.img.Stride
+	if math.Abs(b.y-a.y) > math.Abs(b.x-a.x) {
+		a, b = point{a.y, a.x}, point{b.y, b.x}
+		uSize, vSize, uStep, vStep = vSize, uSize, vStep, uStep
+	}
+	if a.x > b.x {
+		a, b = b, a
+	}
+	if a.x == b.x {
+		return
+	}
+	slope := (b.y - a.y) / (b.x - a.x)
+	half := width / 2 * math.Sqrt(1+slope*slope)
+	for u, end := max(0, round(a.x)), min(uSize, round(b.x)); u < end; u++ {
+		mid := a.y + slope*(float64(u)+0.5-a.x)
+		lo, hi := mid-half, mid+half
+		for v := max(0, int(lo)); v < vSize && float64(v) < hi; v++ {
+			cover := 1.0
+			if gap := lo - float64(v); gap > 0 {
+				cover -= gap
+			}
+			if gap := float64(v+1) - hi; gap > 0 {
+				cover -= gap
+			}
+			c.blend(u*uStep+v*vStep, uint32(cover*255+0.5))
+		}
+	}
+}
+
+// stamp paints the current colour through mask, whose origin lands on at.
+func (c *Canvas) stamp(mask *image.Alpha, at image.Point) {
+	r := mask.Rect.Add(at).Intersect(c.img.Rect)
+	for y := r.Min.Y; y < r.Max.Y; y++ {
+		to := c.img.PixOffset(r.Min.X, y)
+		for x, cover := range mask.Pix[mask.PixOffset(r.Min.X-at.X, y-at.Y):][:r.Dx()] {
+			if cover != 0 {
+				c.blend(to+4*x, uint32(cover))
+			}
+		}
+	}
+}
+
+// blend lays cover/255 of the current colour over the pixel at a byte offset.
+func (c *Canvas) blend(offset int, cover uint32) {
+	p := c.img.Pix[offset : offset+4 : offset+4]
+	keep := 255 - uint32(c.color.A)*cover/255
+	p[0] = uint8((uint32(c.color.R)*cover + uint32(p[0])*keep) / 255)
+	p[1] = uint8((uint32(c.color.G)*cover + uint32(p[1])*keep) / 255)
+	p[2] = uint8((uint32(c.color.B)*cover + uint32(p[2])*keep) / 255)
+	p[3] = uint8((uint32(c.color.A)*cover + uint32(p[3])*keep) / 255)
+}

@@ -1,0 +1,59 @@
+package raster
+
+import (
+	"image"
+	"math"
+
+	xfont "golang.org/x/image/font"
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/vg"
+)
+
+// maxLabels bounds the cache of drawn text, which panning keeps adding to.
+const maxLabels = 2048
+
+type labelKey struct {
+	font  font.Font
+	scale float64
+	turns int // quarter turns anticlockwise
+	text  string
+}
+
+// FillString implements vg.Canvas.
+func (c *Canvas) FillString(face font.Face, at vg.Point, text string) {
+	turns := round(math.Atan2(-c.xAxis.y, c.xAxis.x)/(math.Pi/2)) & 3
+	key := labelKey{face.Font, c.scale, turns, text}
+	mask, ok := c.labels[key]
+	if !ok {
+		if c.labels == nil || len(c.labels) >= maxLabels {
+			c.labels = make(map[labelKey]*image.Alpha)
+		}
+		mask = drawLabel(face.FontFace(72*c.scale), text)
+		for range turns {
+			mask = turn(mask)
+		}
+		c.labels[key] = mask
+	}
+	p := c.pixel(at)
+	c.stamp(mask, image.Pt(round(p.x), round(p.y)))
+}
+
+// drawLabel returns text as a mask whose origin is the start of the baseline.
+func drawLabel(face xfont.Face, text string) *image.Alpha {
+	b, _ := xfont.BoundString(face, text)
+	mask := image.NewAlpha(image.Rect(b.Min.X.Floor(), b.Min.Y.Floor(), b.Max.X.Ceil(), b.Max.Y.Ceil()))
+	(&xfont.Drawer{Dst: mask, Src: image.Opaque, Face: face}).DrawString(text)
+	return mask
+}
+
+// turn rotates a mask a quarter turn anticlockwise about its origin.
+func turn(src *image.Alpha) *image.Alpha {
+	r := src.Rect
+	dst := image.NewAlpha(image.Rect(r.Min.Y, -r.Max.X, r.Max.Y, -r.Min.X))
+	for y := r.Min.Y; y < r.Max.Y; y++ {
+		for x := r.Min.X; x < r.Max.X; x++ {
+			dst.SetAlpha(y, -x-1, src.AlphaAt(x, y))
+		}
+	}
+	return dst
+}
