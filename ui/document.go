@@ -1,0 +1,165 @@
+package ui
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"io"
+	"path/filepath"
+	"strings"
+	"unicode"
+
+	"fyne.io/fyne/v2"
+
+	"github.com/warpdesk/warpdesk/assets"
+	"github.com/warpdesk/warpdesk/engine/strategy"
+	"github.com/warpdesk/warpdesk/internal/atomicfile"
+	"github.com/warpdesk/warpdesk/internal/tomlfile"
+	"github.com/warpdesk/warpdesk/ui/internal/jobs"
+)
+
+const strategyExt = ".toml"
+
+// document ties the editor to a file, and guards its unsaved edits.
+type document struct {
+	shell  *shell
+	editor *editor
+	onLoad func()
+
+	path   string // "" until it is saved or if it is an example
+	onDisk []byte // what path held when it was last read or written
+	saved  []byte // the form as it was then
+	loads  int    // tells a slow save whether its strategy is still open
+}
+
+func (d *document) dirty() bool { return !bytes.Equal(d.editor.draft().Marshal(), d.saved) }
+
+func (d *document) name() string {
+	return cmp.Or(strings.TrimSpace(d.editor.name.Text()), "Untitled")
+}
+
+func (d *document) showTitle() {
+	title := d.name()
+	if d.path != "" {
+		title = filepath.Base(d.path)
+	}
+	if d.dirty() {
+		title += " (edited)"
+	}
+	d.shell.window.SetTitle(title + " - Warpdesk")
+}
+
+// release calls then once the edits are saved or knowingly dropped.
+func (d *document) release(then func()) {
+	if !d.dirty() {
+		then()
+		return
+	}
+	d.shell.ask("Save your changes?", "“"+d.name()+"” has changes that are not saved.",
+		choice{label: "Cancel"}, choice{"Discard", then}, choice{"Save", func() { d.save(then) }})
+}
+
+func (d *document) load(draft *strategy.Draft, path string, onDisk []byte) {
+	d.editor.load(draft)
+	d.path, d.onDisk, d.saved = path, onDisk, d.editor.draft().Marshal()
+	d.loads++
+	d.showTitle()
+	d.onLoad()
+}
+
+func (d *document) startNew() { d.release(func() { d.load(&strategy.Draft{}, "", nil) }) }
+
+func (d *document) examples() *fyne.Menu {
+	menu := fyne.NewMenu("")
+	for _, example := range assets.Examples() {
+		menu.Items = append(menu.Items, fyne.NewMenuItem(example.Name, func() { d.openExample(example) }))
+	}
+	return menu
+}
+
+func (d *document) openExample(example assets.Example) {
+	draft, err := strategy.ParseDraft(example.File, example.Text)
+	if err != nil {
+		d.shell.complain("Cannot open the example", err)
+		return
+	}
+	d.release(func() { d.load(draft, "", nil) })
+}
+
+func (d *document) browse() {
+	d.shell.choose(pick{title: "Open a strategy", start: filepath.Dir(d.path), ext: strategyExt, done: d.open})
+}
+
+func (d *document) open(path string) {
+	d.shell.jobs.Start(d, "", func(context.Context, *jobs.Job) func() {
+		var draft *strategy.Draft
+		text, err := tomlfile.ReadFile(path)
+		if err == nil {
+			draft, err = strategy.ParseDraft(path, text)
+		}
+		if err != nil {
+			return func() { d.shell.complain("Cannot open the strategy", err) }
+		}
+		return func() { d.release(func() { d.load(draft, path, text) }) }
+	})
+}
+
+// save writes the form to its file, and calls then, if not nil, on success.
+func (d *document) save(then func()) {
+	if d.path == "" {
+		d.saveAs(then)
+	} else {
+		d.write(d.path, d.onDisk, then)
+	}
+}
+
+func (d *document) saveAs(then func()) {
+	d.shell.choose(pick{
+		title: "Save the strategy", start: cmp.Or(d.path, fileName(d.name())+strategyExt), ext: strategyExt, save: true,
+		done: func(path string) { d.write(path, nil, then) },
+	})
+}
+
+// write saves to path. If that should hold expected but holds something else,
+// another program has changed it, and the user decides.
+func (d *document) write(path string, expected []byte, then func()) {
+	kind := &d.saved
+	if d.shell.jobs.Running(kind) { // two at once could land in either order
+		d.shell.status.say("The last save has not finished. Try again.")
+		return
+	}
+	text, loads := d.editor.draft().Marshal(), d.loads
+	d.shell.jobs.Start(kind, "", func(context.Context, *jobs.Job) func() {
+		if expected != nil {
+			if found, err := tomlfile.ReadFile(path); err == nil && !bytes.Equal(found, expected) {
+				return func() {
+					d.shell.ask("Replace the file?", path+" was changed by another program since it was opened here.",
+						choice{label: "Cancel"}, choice{"Replace", func() { d.write(path, nil, then) }})
+				}
+			}
+		}
+		err := atomicfile.Write(path, func(w io.Writer) error {
+			_, err := w.Write(text)
+			return err
+		})
+		if err != nil {
+			return func() { d.shell.complain("Cannot save the strategy", err) }
+		}
+		return func() {
+			if loads == d.loads {
+				d.path, d.onDisk, d.saved = path, text, text
+			}
+			d.showTitle()
+			d.shell.status.say("Saved %s", path)
+			if then != nil {
+				d.release(then) // there may be newer edits
+			}
+		}
+	})
+}
+
+// fileName makes a name such as "moving_average_cross" from a title.
+func fileName(title string) string {
+	words := strings.FieldsFunc(strings.ToLower(title), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return cmp.Or(strings.Join(words[:min(len(words), 8)], "_"), "untitled")
+}

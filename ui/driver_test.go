@@ -1,0 +1,175 @@
+package ui
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/test"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/warpdesk/warpdesk/engine/market"
+	"github.com/warpdesk/warpdesk/settings"
+	"github.com/warpdesk/warpdesk/ui/internal/widgets"
+)
+
+// user drives a window over the real engine. The test's goroutine is the UI
+// thread: Fyne's test driver would run posted calls on the jobs' own.
+type user struct {
+	*shell
+	t     *testing.T
+	queue chan func()
+	page  *strategyPage
+	shown *results
+}
+
+func launch(t *testing.T, paths ...string) *user {
+	return launchWith(t, filepath.Join(t.TempDir(), "settings.toml"), paths...)
+}
+
+func launchWith(t *testing.T, settingsPath string, paths ...string) *user {
+	t.Helper()
+	c := Config{SettingsPath: settingsPath, Open: paths}
+	c.Settings, c.SettingsErr = settings.Load(settingsPath)
+	c.Settings.Device = "cpu" // as --device would
+	u := &user{t: t, queue: make(chan func(), 1000)}
+	ctx, cancel := context.WithCancel(t.Context())
+	u.shell = newShell(ctx, test.NewTempApp(t), c, func(call func()) { u.queue <- call })
+	u.page, u.shown = u.strategy, u.strategy.results
+	t.Cleanup(func() {
+		cancel()
+		if err := u.stop(); err != nil {
+			t.Error(err)
+		}
+	})
+	u.settle()
+	return u
+}
+
+// until runs the UI thread until a condition holds.
+func (u *user) until(done func() bool) {
+	u.t.Helper()
+	hung := time.After(2 * time.Minute)
+	for !done() {
+		select {
+		case call := <-u.queue:
+			call()
+		case <-hung:
+			u.t.Fatal("the window never got there")
+		}
+	}
+}
+
+func (u *user) settle() {
+	u.t.Helper()
+	u.until(u.jobs.Idle)
+}
+
+func (u *user) tap(o fyne.Tappable) {
+	u.t.Helper()
+	test.Tap(o)
+	u.settle()
+}
+
+// fill types over what a field holds.
+func (u *user) fill(f *widgets.Field, text string) {
+	u.t.Helper()
+	f.SetText("")
+	test.Type(f.Entry, text)
+	u.settle()
+}
+
+func (u *user) submit(f *widgets.Field, text string) {
+	u.t.Helper()
+	f.SetText(text)
+	f.Entry.TypedKey(&fyne.KeyEvent{Name: fyne.KeyReturn})
+	u.settle()
+}
+
+// inDialog returns the objects of the top dialog, or none.
+func (u *user) inDialog() []fyne.CanvasObject {
+	if top := u.window.Canvas().Overlays().Top(); top != nil {
+		return test.LaidOutObjects(top)
+	}
+	return nil
+}
+
+// answer presses a button of the top dialog.
+func (u *user) answer(label string) {
+	u.t.Helper()
+	for _, o := range u.inDialog() {
+		if button, ok := o.(*widget.Button); ok && button.Text == label {
+			u.tap(button)
+			return
+		}
+	}
+	u.t.Fatalf("no dialog offers %q", label)
+}
+
+// pickPath types a path into the open file dialog.
+func (u *user) pickPath(path string) {
+	u.t.Helper()
+	u.settle()
+	for _, o := range u.inDialog() {
+		if field, ok := o.(*widgets.Field); ok {
+			u.submit(field, path)
+			return
+		}
+	}
+	u.t.Fatal("no dialog asks for a path")
+}
+
+func (u *user) expect(text fmt.Stringer, parts ...string) {
+	u.t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text.String(), part) {
+			u.t.Errorf("%q lacks %q", text.String(), part)
+		}
+	}
+}
+
+func (u *user) metric(label string) string {
+	for _, tile := range u.shown.metrics.Items {
+		if tile.Label == label {
+			return tile.Value
+		}
+	}
+	return ""
+}
+
+func writeFile(t *testing.T, path, text string) string {
+	t.Helper()
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func readFile(t *testing.T, path string) string {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+// writePrices writes 400 made-up bars, one of which has no close.
+func writePrices(t *testing.T, folder, symbol string) string {
+	b := market.Demo(uint64(symbol[0]), 1, 400).Symbols[0]
+	var csv strings.Builder
+	csv.WriteString("Date,Open,High,Low,Close,Volume\n")
+	for i := range b.Len() {
+		closing := fmt.Sprint(b.Close[i])
+		if i == 7 {
+			closing = ""
+		}
+		fmt.Fprintf(&csv, "%s,%v,%v,%v,%s,%v\n", b.FormatTime(i), b.Open[i], b.High[i], b.Low[i], closing, b.Volume[i])
+	}
+	return writeFile(t, filepath.Join(folder, symbol+".csv"), csv.String())
+}

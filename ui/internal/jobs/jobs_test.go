@@ -1,0 +1,83 @@
+package jobs
+
+import (
+	"context"
+	"slices"
+	"testing"
+	"time"
+)
+
+// newRunner returns a runner, and the queue of its UI thread.
+func newRunner(t *testing.T) (*Runner, chan func()) {
+	queue := make(chan func(), 100)
+	return NewRunner(t.Context(), func(call func()) { queue <- call }), queue
+}
+
+func drain(r *Runner, queue chan func()) {
+	r.Wait()
+	for len(queue) > 0 {
+		(<-queue)()
+	}
+}
+
+func TestNewJobCancelsTheOldOfItsKindAndDropsItsResult(t *testing.T) {
+	r, queue := newRunner(t)
+	var shown []string
+	r.Start("a", "old", func(ctx context.Context, job *Job) func() {
+		<-ctx.Done()
+		job.Update(func() { shown = append(shown, "old update") })
+		return func() { shown = append(shown, "old") }
+	})
+	for _, kind := range []string{"b", "a"} {
+		r.Start(kind, "", func(context.Context, *Job) func() {
+			return func() { shown = append(shown, kind) }
+		})
+	}
+	drain(r, queue)
+	if slices.Sort(shown); !slices.Equal(shown, []string{"a", "b"}) || !r.Idle() {
+		t.Errorf("shown %q, idle %v", shown, r.Idle())
+	}
+}
+
+func TestCancelledJobStillFinishes(t *testing.T) {
+	r, queue := newRunner(t)
+	finished := false
+	r.Start("sweep", "Sweeping", func(ctx context.Context, _ *Job) func() {
+		<-ctx.Done()
+		return func() { finished = true }
+	})
+	r.Cancel()
+	drain(r, queue)
+	if !finished || r.Shown() != nil {
+		t.Errorf("finished %v, still shown %v", finished, r.Shown())
+	}
+}
+
+func TestOnlyTheNewestUpdateWaits(t *testing.T) {
+	r, queue := newRunner(t)
+	var shown []int
+	r.Start("sweep", "Sweeping", func(_ context.Context, job *Job) func() {
+		for i := range 10_000 {
+			job.Progress(float64(i) / 10_000)
+			job.Update(func() { shown = append(shown, i) })
+		}
+		return func() {}
+	})
+	drain(r, queue)
+	if !slices.Equal(shown, []int{9999}) {
+		t.Errorf("shown %v", shown)
+	}
+}
+
+func TestTimeLeft(t *testing.T) {
+	r, _ := newRunner(t)
+	job := &Job{runner: r, started: time.Now()}
+	later := job.started.Add(10 * time.Second)
+	if left, ok := job.TimeLeft(later); ok {
+		t.Errorf("%v left with nothing done", left)
+	}
+	job.Progress(0.25)
+	if left, _ := job.TimeLeft(later); left != 30*time.Second {
+		t.Errorf("%v left after a quarter in 10 s", left)
+	}
+}

@@ -1,0 +1,68 @@
+package ui
+
+import (
+	"strconv"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+)
+
+// zoomStep is the factor of one press of Zoom in.
+const zoomStep = 1.5
+
+// menu holds every shortcut, since only a menu's work while an entry has the
+// focus.
+func (s *shell) menu() *fyne.MainMenu {
+	const ctrl, ctrlShift = fyne.KeyModifierShortcutDefault, fyne.KeyModifierShortcutDefault | fyne.KeyModifierShift
+	item := func(label string, modifier fyne.KeyModifier, key fyne.KeyName, action func()) *fyne.MenuItem {
+		return &fyne.MenuItem{Label: label, Action: action, Shortcut: &desktop.CustomShortcut{KeyName: key, Modifier: modifier}}
+	}
+	p := s.strategy
+	// on turns to the Strategy page first, and does nothing behind a dialog.
+	on := func(action func()) func() {
+		return func() {
+			if s.window.Canvas().Overlays().Top() == nil {
+				s.show(p.content)
+				action()
+			}
+		}
+	}
+	line := fyne.NewMenuItemSeparator
+
+	examples := &fyne.MenuItem{Label: "Examples", ChildMenu: p.document.examples()}
+	quit := item("Quit", ctrl, fyne.KeyQ, s.quit)
+	quit.IsQuit = true
+
+	var view []*fyne.MenuItem
+	for i, page := range s.pages {
+		view = append(view, item(page.title, ctrl, fyne.KeyName(strconv.Itoa(i+1)), func() { s.show(page.content) }))
+	}
+	return fyne.NewMainMenu(
+		fyne.NewMenu("File",
+			item("Open prices…", ctrl, fyne.KeyO, on(p.prices.browse)),
+			fyne.NewMenuItem("Use demo prices", on(p.prices.useDemo)),
+			line(),
+			item("New strategy", ctrl, fyne.KeyN, on(p.document.startNew)),
+			item("Open strategy…", ctrlShift, fyne.KeyO, on(p.document.browse)),
+			examples,
+			item("Save strategy", ctrl, fyne.KeyS, on(func() { p.document.save(nil) })),
+			item("Save strategy as…", ctrlShift, fyne.KeyS, on(func() { p.document.saveAs(nil) })),
+			line(),
+			item("Export chart as PNG…", ctrl, fyne.KeyE, on(func() { p.results.export(".png") })),
+			item("Export chart as SVG…", ctrlShift, fyne.KeyE, on(func() { p.results.export(".svg") })),
+			line(),
+			quit),
+		fyne.NewMenu("Run",
+			item("Backtest", ctrl, fyne.KeyB, on(p.backtest)),
+			item("Sweep", ctrl, fyne.KeyR, on(p.sweep)),
+			item("Cancel", ctrl, fyne.KeyPeriod, s.jobs.Cancel)),
+		fyne.NewMenu("View", append(view,
+			line(),
+			item("Zoom in", ctrl, fyne.KeyEqual, on(func() { p.results.chart.Zoom(zoomStep) })),
+			item("Zoom out", ctrl, fyne.KeyMinus, on(func() { p.results.chart.Zoom(1 / zoomStep) })),
+			item("Reset zoom", ctrl, fyne.Key0, on(p.results.chart.Reset)),
+			item("Back to sweep", ctrl, fyne.KeyBackslash, on(p.results.showSweep)))...),
+		fyne.NewMenu("Help",
+			item("Function reference", ctrl, fyne.KeyF, on(s.showReference))),
+	)
+}

@@ -1,0 +1,205 @@
+package ui
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/dialog"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/warpdesk/warpdesk/ui/internal/jobs"
+	"github.com/warpdesk/warpdesk/ui/internal/look"
+	"github.com/warpdesk/warpdesk/ui/internal/widgets"
+)
+
+// A pick describes the path to ask for.
+type pick struct {
+	title   string
+	start   string // the first folder to list, or to save, the path to suggest
+	ext     string // of the files to list, and to add to a bare name; "" lists all
+	folders bool   // a folder may be the answer
+	save    bool
+	done    func(path string)
+}
+
+// picker is the dialog that chooses a path. Fyne's own takes no typed path, and
+// empties the file to be saved before anything is ready to replace it.
+type picker struct {
+	pick
+	shell  *shell
+	dialog *dialog.CustomDialog
+
+	folder  string
+	entries []folderEntry
+	where   *widgets.Text
+	list    *widget.List
+	name    *widgets.Field
+	problem *widgets.Text
+}
+
+type folderEntry struct {
+	name   string
+	folder bool
+}
+
+func (s *shell) choose(request pick) {
+	p := &picker{pick: request, shell: s, where: widgets.NewLine(theme.ColorNameForeground), problem: widgets.NewLine(theme.ColorNameError)}
+	p.name = widgets.NewField("A name, or a whole path", nil, func() { p.accept(false) })
+	p.list = widget.NewList(func() int { return len(p.entries) }, func() fyne.CanvasObject {
+		return container.NewBorder(nil, nil, widgets.Inset(4, 0, widget.NewIcon(nil)), nil, widgets.NewLine(theme.ColorNameForeground))
+	}, p.showEntry)
+	p.list.HideSeparators, p.list.OnSelected = true, p.onSelected
+
+	top := container.NewBorder(nil, nil, container.NewHBox(
+		widgets.IconButton("Up", theme.MoveUpIcon(), func() { p.enter(filepath.Dir(p.folder)) }),
+		widgets.IconButton("Home", theme.HomeIcon(), func() { p.enter(expandHome("~")) }),
+	), nil, p.where)
+	body := container.NewBorder(top, container.NewVBox(widgets.Labelled("Name", 50, p.name), p.problem), nil, nil, widgets.On(look.Paper, p.list))
+	p.dialog = dialog.NewCustomWithoutButtons(p.title, body, s.window)
+	p.dialog.SetOnClosed(func() { s.jobs.Drop(p) })
+
+	ok := &widget.Button{Text: "Open", Importance: widget.HighImportance, OnTapped: func() { p.accept(p.folders) }}
+	buttons := []fyne.CanvasObject{widgets.Wide(100, widget.NewButton("Cancel", p.dialog.Hide))}
+	if p.folders {
+		buttons = append(buttons, widgets.Wide(140, widget.NewButton("Open this folder", func() { p.finish(p.folder) })))
+	}
+	folder := p.start
+	if p.save {
+		ok.Text, folder = "Save", filepath.Dir(p.start)
+		p.name.SetText(filepath.Base(p.start))
+	}
+	p.dialog.SetButtons(append(buttons, widgets.Wide(100, ok)))
+	p.dialog.Resize(fyne.NewSize(680, 520))
+	p.dialog.Show()
+	s.window.Canvas().Focus(p.name.Entry)
+	if p.save {
+		p.name.Entry.TypedShortcut(&fyne.ShortcutSelectAll{})
+	}
+	p.folder, _ = filepath.Abs(folder) // on failure the listing reports it
+	p.enter(p.folder)
+}
+
+func (p *picker) showEntry(i int, o fyne.CanvasObject) {
+	icon := theme.FileIcon()
+	if p.entries[i].folder {
+		icon = theme.FolderIcon()
+	}
+	row := o.(*fyne.Container).Objects
+	row[0].(*widgets.Text).Set(p.entries[i].name)
+	row[1].(*fyne.Container).Objects[0].(*widget.Icon).SetResource(icon)
+}
+
+func (p *picker) onSelected(i int) {
+	if e := p.entries[i]; e.folder {
+		p.enter(filepath.Join(p.folder, e.name))
+	} else {
+		p.name.SetText(e.name)
+	}
+}
+
+// enter lists a folder.
+func (p *picker) enter(folder string) {
+	p.shell.jobs.Start(p, "", func(context.Context, *jobs.Job) func() {
+		entries, err := listFolder(folder, p.ext)
+		return func() {
+			p.list.UnselectAll()
+			if err != nil {
+				p.problem.Set(err.Error())
+				return
+			}
+			p.folder, p.entries = folder, entries
+			p.where.Set(folder)
+			p.problem.Set("")
+			p.list.Refresh()
+			p.list.ScrollToTop()
+		}
+	})
+}
+
+// listFolder returns the folders and then the files with an extension, leaving
+// out hidden ones.
+func listFolder(folder, ext string) ([]folderEntry, error) {
+	all, err := os.ReadDir(folder)
+	var folders, files []folderEntry
+	for _, e := range all {
+		name := e.Name()
+		switch {
+		case strings.HasPrefix(name, "."):
+		case e.IsDir() || e.Type()&fs.ModeSymlink != 0 && isFolder(filepath.Join(folder, name)):
+			folders = append(folders, folderEntry{name, true})
+		case ext == "" || strings.EqualFold(filepath.Ext(name), ext):
+			files = append(files, folderEntry{name, false})
+		}
+	}
+	return slices.Concat(folders, files), err
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// accept answers with the typed name. A folder is entered, unless takeFolder.
+func (p *picker) accept(takeFolder bool) {
+	path := typedPath(p.name.Text())
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(p.folder, path)
+	}
+	p.shell.jobs.Start(p, "", func(context.Context, *jobs.Job) func() {
+		folder := isFolder(path)
+		if p.save && !folder && !isKnownExtension(path, p.ext) {
+			path += p.ext
+		}
+		_, err := os.Stat(path)
+		if p.save && errors.Is(err, fs.ErrNotExist) && isFolder(filepath.Dir(path)) {
+			return func() { p.finish(path) }
+		}
+		return func() {
+			switch {
+			case err != nil:
+				p.problem.Set(path + ": " + cmp.Or(errors.Unwrap(err), err).Error())
+			case folder && !takeFolder:
+				p.name.SetText("")
+				p.enter(path)
+			case p.save:
+				p.shell.ask("Replace the file?", path+" already exists.",
+					choice{label: "Cancel"}, choice{"Replace", func() { p.finish(path) }})
+			default:
+				p.finish(path)
+			}
+		}
+	})
+}
+
+// isKnownExtension lets a typed ".svg" stand where ".png" was offered, and the
+// other way round.
+func isKnownExtension(path, offered string) bool {
+	ext, pictures := strings.ToLower(filepath.Ext(path)), []string{".png", ".svg"}
+	return ext == offered || slices.Contains(pictures, ext) && slices.Contains(pictures, offered)
+}
+
+func (p *picker) finish(path string) {
+	p.dialog.Hide()
+	p.done(path)
+}
+
+// typedPath cleans a path that was typed, or pasted with its quotes.
+func typedPath(text string) string {
+	return expandHome(strings.Trim(strings.TrimSpace(text), `"'`))
+}
+
+func expandHome(path string) string {
+	if home, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(path, "~/")) {
+		return filepath.Join(home, path[1:])
+	}
+	return path
+}

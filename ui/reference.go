@@ -1,0 +1,63 @@
+package ui
+
+import (
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/dialog"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/warpdesk/warpdesk/engine/formula"
+	"github.com/warpdesk/warpdesk/ui/internal/look"
+	"github.com/warpdesk/warpdesk/ui/internal/widgets"
+)
+
+const syntaxHelp = "Series: open, high, low, close and volume. x[n] is x, n bars ago. " +
+	"Operators: + - * / **, comparisons, and, or, not, and c ? a : b."
+
+// findFunctions returns the functions that mention query, those with it in
+// their name first.
+func findFunctions(query string) []formula.Function {
+	query = strings.ToLower(strings.TrimSpace(query))
+	var named, described []formula.Function
+	for _, f := range formula.Functions() {
+		if strings.Contains(f.Name, query) {
+			named = append(named, f)
+		} else if strings.Contains(strings.ToLower(f.Help), query) {
+			described = append(described, f)
+		}
+	}
+	return slices.Concat(named, described)
+}
+
+// showReference opens the searchable list of functions.
+func (s *shell) showReference() {
+	found := findFunctions("")
+	list := widget.NewList(func() int { return len(found) }, func() fyne.CanvasObject {
+		return widgets.Column(-8, widgets.NewLine(theme.ColorNameForeground).Bold(), widgets.NewLine(look.Muted))
+	}, func(i int, o fyne.CanvasObject) {
+		f, lines := found[i], o.(*fyne.Container).Objects
+		signature := f.Signature
+		if len(f.Lines) > 0 {
+			signature += "   ." + strings.Join(f.Lines, "  .")
+		}
+		lines[0].(*widgets.Text).Set(signature)
+		lines[1].(*widgets.Text).Set(f.Help)
+	})
+	list.OnSelected = func(int) { list.UnselectAll() }
+
+	var search *widgets.Field
+	search = widgets.NewField("Search functions", func() {
+		found = findFunctions(search.Text())
+		list.Refresh()
+		list.ScrollToTop()
+	}, nil)
+	body := container.NewBorder(search, widgets.NewNote(syntaxHelp, look.Muted), nil, nil, widgets.On(look.Paper, list))
+	d := dialog.NewCustom("Function reference", "Close", body, s.window)
+	d.Resize(fyne.NewSize(900, 600))
+	d.Show()
+	s.window.Canvas().Focus(search.Entry)
+}

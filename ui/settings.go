@@ -1,0 +1,225 @@
+package ui
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/warpdesk/warpdesk/engine"
+	"github.com/warpdesk/warpdesk/settings"
+	"github.com/warpdesk/warpdesk/ui/internal/jobs"
+	"github.com/warpdesk/warpdesk/ui/internal/look"
+	"github.com/warpdesk/warpdesk/ui/internal/widgets"
+)
+
+func engineOptions(s settings.Settings) engine.Options {
+	return engine.Options{Device: s.Device, CPUOnly: !s.Acceleration, BatchSize: s.BatchSize, Threads: s.Threads}
+}
+
+// settingsPage applies each change at once, and saves it.
+type settingsPage struct {
+	content fyne.CanvasObject
+	shell   *shell
+	current settings.Settings
+	changes []settingsChange // since the window opened
+	file    *settingsFile
+
+	acceleration   *widget.Check
+	device, theme  *widget.Select
+	deviceProblems *widgets.Text
+	batch, threads *widgets.Field
+
+	saved   *widgets.Text
+	problem *widgets.Text
+	replace *widget.Button
+}
+
+type settingsChange func(*settings.Settings)
+
+var themes = []settings.Theme{settings.System, settings.Dark, settings.Light}
+
+func newSettingsPage(s *shell, c Config) *settingsPage {
+	p := &settingsPage{
+		shell: s, current: c.Settings, file: &settingsFile{path: c.SettingsPath},
+		deviceProblems: widgets.NewNote("", theme.ColorNameWarning),
+		saved:          widgets.NewNote("Changes apply at once, and are saved to "+c.SettingsPath+".", look.Muted),
+		problem:        widgets.NewNote("", theme.ColorNameError),
+	}
+	p.acceleration = &widget.Check{Text: "Use a GPU where it is faster", Checked: p.current.Acceleration, OnChanged: func(on bool) {
+		p.change(func(s *settings.Settings) { s.Acceleration = on })
+	}}
+	p.device = &widget.Select{PlaceHolder: "Looking for devices…"}
+	p.theme = widget.NewSelect([]string{"Follow the system", "Dark", "Light"}, nil)
+	p.theme.SetSelectedIndex(max(0, slices.Index(themes, p.current.Theme)))
+	p.theme.OnChanged = p.onTheme
+	p.replace = widget.NewButton("Keep the damaged file under another name, and save these settings", func() { p.save(true) })
+	batch, batchProblem := p.numberField(func(s *settings.Settings) *int { return &s.BatchSize })
+	threads, threadsProblem := p.numberField(func(s *settings.Settings) *int { return &s.Threads })
+	p.batch, p.threads = batch, threads
+
+	row := func(label string, control fyne.CanvasObject, help string, more ...fyne.CanvasObject) fyne.CanvasObject {
+		return widgets.Labelled(label, 110, widgets.Column(0, append([]fyne.CanvasObject{control, widgets.NewNote(help, look.Muted)}, more...)...))
+	}
+	form := widgets.Column(10,
+		widget.NewRichText(&widget.TextSegment{Text: "Settings", Style: widget.RichTextStyleHeading}),
+		widgets.Column(0, p.saved, p.problem, container.NewHBox(p.replace)),
+		widget.NewSeparator(), widgets.Heading("Computing"),
+		row("Acceleration", p.acceleration, "With this off, the automatic device is always the CPU."),
+		row("Device", p.device, "Automatic chooses for each job, and every result says what computed it. "+
+			"A device chosen here is always used, and a job fails if it is missing.", p.deviceProblems),
+		row("Batch size", widgets.Wide(160, batch), "Parameter sets sent to the device at a time. Fewer take less memory, "+
+			"and the results are the same. Leave it empty for automatic.", batchProblem),
+		row("Threads", widgets.Wide(160, threads), "CPU threads for a job. Leave it empty to use every core.", threadsProblem),
+		widget.NewSeparator(), widgets.Heading("Appearance"),
+		row("Theme", widgets.Wide(160, p.theme), ""),
+	)
+	p.content = widgets.ScrollForm(widgets.Inset(24, 16, widgets.Wide(720, form)))
+	p.showProblem(c.SettingsErr)
+
+	s.jobs.Start(p.device, "", func(context.Context, *jobs.Job) func() {
+		devices := s.engine.Devices()
+		return func() { p.showDevices(devices) }
+	})
+	return p
+}
+
+// numberField returns the field of a count for which 0 means automatic, and
+// the note that shows its fault.
+func (p *settingsPage) numberField(value func(*settings.Settings) *int) (field *widgets.Field, problem *widgets.Text) {
+	problem = widgets.NewNote("", theme.ColorNameError)
+	field = widgets.NewField("Automatic", func() {
+		trial := p.current
+		n, err := parseCount(field.Text())
+		if *value(&trial) = n; err == nil {
+			err = engineOptions(trial).Validate()
+		}
+		if err != nil {
+			field.Mark(0, 0)
+			problem.Set("Not applied: " + err.Error() + ".")
+			return
+		}
+		field.Unmark()
+		problem.Set("")
+		p.change(func(s *settings.Settings) { *value(s) = n })
+	}, nil)
+	if n := *value(&p.current); n > 0 {
+		field.SetText(strconv.Itoa(n))
+	}
+	return field, problem
+}
+
+func parseCount(text string) (int, error) {
+	text = strings.ToLower(strings.TrimSpace(text))
+	if text == "" || text == "auto" || text == "automatic" {
+		return 0, nil
+	}
+	n, err := strconv.Atoi(text)
+	if err != nil || n < 0 {
+		return 0, errors.New("type a whole number, or nothing for automatic")
+	}
+	return n, nil
+}
+
+// showDevices offers the devices that work, and says why the others do not.
+func (p *settingsPage) showDevices(devices []engine.Device) {
+	ids, labels := []string{"auto"}, []string{"Automatic"}
+	var problems []string
+	for _, d := range devices {
+		if d.Err != nil {
+			problems = append(problems, d.String()+" cannot be used: "+d.Err.Error())
+			continue
+		}
+		ids, labels = append(ids, d.ID), append(labels, d.String())
+	}
+	chosen := slices.IndexFunc(ids, func(id string) bool {
+		return p.current.Device == "" || id == p.current.Device || id == p.current.Device+":0"
+	})
+	if chosen < 0 {
+		chosen, ids, labels = len(ids), append(ids, p.current.Device), append(labels, p.current.Device+" (not available)")
+	}
+	p.device.Options = labels
+	p.device.SetSelectedIndex(chosen)
+	p.device.OnChanged = func(string) {
+		id := ids[p.device.SelectedIndex()]
+		p.change(func(s *settings.Settings) { s.Device = id })
+	}
+	p.deviceProblems.Set(strings.Join(problems, "\n"))
+}
+
+func (p *settingsPage) onTheme(string) {
+	choice := themes[p.theme.SelectedIndex()]
+	p.shell.app.Settings().SetTheme(look.New(choice))
+	p.change(func(s *settings.Settings) { s.Theme = choice })
+}
+
+func (p *settingsPage) change(change settingsChange) {
+	change(&p.current)
+	p.changes = append(p.changes, change)
+	p.shell.engine.Configure(engineOptions(p.current))
+	p.save(false)
+}
+
+func (p *settingsPage) save(replaceDamaged bool) {
+	changes := slices.Clip(p.changes)
+	p.shell.jobs.Start(p.file, "", func(context.Context, *jobs.Job) func() {
+		keptAs, err := p.file.save(changes, replaceDamaged)
+		return func() {
+			p.showProblem(err)
+			if keptAs != "" {
+				p.saved.Set("Saved to " + p.file.path + ". The damaged file is kept as " + keptAs + ".")
+			}
+		}
+	})
+}
+
+func (p *settingsPage) showProblem(err error) {
+	_, damaged := errors.AsType[*settings.DamagedError](err)
+	widgets.SetVisible(p.replace, damaged)
+	widgets.SetVisible(p.saved, err == nil)
+	switch {
+	case err == nil:
+		p.problem.Set("")
+	case damaged:
+		p.problem.Set(err.Error() + "\nThe file has been left as it is. Changes made here apply, but are not saved until you mend or replace it.")
+	default:
+		p.problem.Set("Changes apply, but cannot be saved: " + err.Error())
+	}
+}
+
+// settingsFile saves changes on top of what the file holds, so that a value
+// from a flag or the environment never ends up in it.
+type settingsFile struct {
+	path string
+
+	mu    sync.Mutex
+	saved int // how many changes the file has
+}
+
+// save writes the changes that are new, of all that were ever made. Calls may
+// arrive in any order.
+func (f *settingsFile) save(changes []settingsChange, replaceDamaged bool) (keptAs string, err error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	s, err := settings.Load(f.path)
+	if _, damaged := errors.AsType[*settings.DamagedError](err); err != nil && (!damaged || !replaceDamaged) {
+		return "", err
+	}
+	if err != nil {
+		f.saved = 0
+	}
+	for _, change := range changes[min(f.saved, len(changes)):] {
+		change(&s)
+	}
+	if keptAs, err = settings.Save(f.path, s); err == nil {
+		f.saved = max(f.saved, len(changes))
+	}
+	return keptAs, err
+}

@@ -1,0 +1,220 @@
+package ui
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/warpdesk/warpdesk/assets"
+	"github.com/warpdesk/warpdesk/engine/backtest"
+	"github.com/warpdesk/warpdesk/engine/formula"
+	"github.com/warpdesk/warpdesk/engine/market"
+	"github.com/warpdesk/warpdesk/engine/strategy"
+	"github.com/warpdesk/warpdesk/ui/internal/format"
+	"github.com/warpdesk/warpdesk/ui/internal/jobs"
+	"github.com/warpdesk/warpdesk/ui/internal/widgets"
+)
+
+// strategyPage has the prices and the strategy on the left, and results on the
+// right.
+type strategyPage struct {
+	content  fyne.CanvasObject
+	shell    *shell
+	prices   *pricesPanel
+	editor   *editor
+	document *document
+	results  *results
+
+	rankBy                      *widget.Select
+	keep                        *formRow
+	notice                      *widgets.Text
+	backtestButton, sweepButton *widget.Button
+
+	revision int          // counts changes to the inputs
+	wanted   func(inputs) // to run when the check under way passes
+}
+
+// inputs is what a job runs on. It never changes, so a result can be explored
+// while the form is edited.
+type inputs struct {
+	strategy *strategy.Strategy
+	name     string
+	symbols  []*market.Bars
+	dates    market.Range
+	madeUp   bool
+	revision int
+}
+
+const inputsWidth = 340
+
+func newStrategyPage(s *shell) *strategyPage {
+	p := &strategyPage{shell: s, notice: widgets.NewNote("", theme.ColorNameError)}
+	p.prices = newPricesPanel(s, pricesEvents{typed: p.open, loaded: p.onReplaced, edited: p.onEdited, chosen: p.backtest})
+	p.editor = newEditor(s, p.onEdited, p.backtest)
+	p.document = &document{shell: s, editor: p.editor, onLoad: p.onReplaced}
+	p.results = newResults(p)
+
+	p.rankBy = &widget.Select{Selected: backtest.Sharpe.Label()}
+	for _, m := range backtest.AllMetrics() {
+		p.rankBy.Options = append(p.rankBy.Options, m.Label())
+	}
+	p.keep = newFormRow("Keep only", widgets.NewFormula("all, or trades >= 30", p.check, p.sweep))
+	p.backtestButton = widget.NewButtonWithIcon("Backtest", theme.MediaPlayIcon(), p.backtest)
+	p.sweepButton = &widget.Button{Text: "Sweep", Icon: theme.GridIcon(), Importance: widget.HighImportance, OnTapped: p.sweep}
+
+	form := widgets.Column(3,
+		p.prices.content,
+		widgets.Inset(0, 3, widget.NewSeparator()),
+		widgets.Heading("Strategy",
+			s.menuButton("Examples", theme.ListIcon(), p.document.examples),
+			widgets.IconButton("Open…", theme.FolderOpenIcon(), p.document.browse),
+			widgets.IconButton("Save", theme.DocumentSaveIcon(), func() { p.document.save(nil) })),
+		p.editor.content)
+	actions := widgets.Column(3,
+		widgets.Labelled("Rank by", labelWidth, p.rankBy), p.keep.content, p.notice,
+		container.NewBorder(nil, nil, widgets.Wide(104, p.backtestButton), nil, p.sweepButton))
+	left := container.NewBorder(nil, widgets.Column(0, widget.NewSeparator(), widgets.Inset(6, 6, actions)), nil, nil,
+		widgets.ScrollForm(widgets.Inset(6, 4, form)))
+	split := container.NewHSplit(widgets.AtLeast(inputsWidth, left), p.results.content)
+	split.Offset = 0.25
+	p.content = split
+	return p
+}
+
+// start shows the first example on demo prices, but for what paths replace.
+func (p *strategyPage) start(paths []string) {
+	p.editor.load(&strategy.Draft{})
+	p.document.saved = p.editor.draft().Marshal()
+	p.prices.useDemo()
+	p.document.openExample(assets.Examples()[0])
+	p.open(paths)
+}
+
+// open takes strategy files by their extension, and the rest as prices.
+func (p *strategyPage) open(paths []string) {
+	isStrategy := func(path string) bool { return strings.EqualFold(filepath.Ext(path), strategyExt) }
+	if i := slices.IndexFunc(paths, isStrategy); i >= 0 {
+		p.document.open(paths[i])
+		if slices.ContainsFunc(paths[i+1:], isStrategy) {
+			p.shell.ask("One strategy at a time", "Only "+paths[i]+" is opened.", choice{label: "OK"})
+		}
+	}
+	if prices := slices.DeleteFunc(slices.Clone(paths), isStrategy); len(prices) > 0 {
+		p.prices.open(prices)
+	}
+}
+
+// onReplaced follows new prices or another strategy.
+func (p *strategyPage) onReplaced() {
+	p.revision++
+	p.results.clear()
+	p.backtest()
+}
+
+func (p *strategyPage) onEdited() {
+	p.revision++
+	p.document.showTitle()
+	p.results.showHeader()
+	p.check()
+}
+
+func (p *strategyPage) backtest() {
+	p.wanted = p.results.runBacktest
+	p.check()
+}
+
+func (p *strategyPage) sweep() {
+	p.wanted = func(in inputs) {
+		if _, faulty := p.keep.Marked(); !faulty {
+			p.results.runSweep(in, backtest.AllMetrics()[p.rankBy.SelectedIndex()], p.keep.Text())
+		}
+	}
+	p.check()
+}
+
+// A verdict is what checking the form found.
+type verdict struct {
+	strategy *strategy.Strategy // nil if there are faults
+	faults   []*strategy.Error
+	keep     error
+	warnings []string
+	sets     int64
+	exact    bool
+}
+
+// check marks the form's faults. Only the check of the latest keystroke counts.
+func (p *strategyPage) check() {
+	draft, keep := p.editor.draft(), p.keep.Text()
+	p.shell.jobs.Start(p, "", func(ctx context.Context, _ *jobs.Job) func() {
+		var v verdict
+		if v.strategy, v.faults = draft.Build(); len(v.faults) == 0 && ctx.Err() == nil {
+			v.warnings = v.strategy.Warnings()
+			v.sets, v.exact = backtest.CountSets(v.strategy)
+			if strings.TrimSpace(keep) != "" {
+				v.keep = backtest.CheckKeep(keep, v.strategy)
+			}
+		}
+		return func() {
+			p.showVerdict(v)
+			p.runWanted(v.strategy)
+		}
+	})
+}
+
+func (p *strategyPage) showVerdict(v verdict) {
+	p.keep.Unmark()
+	p.keep.problem.Set("")
+	if fault, ok := errors.AsType[*formula.Error](v.keep); ok {
+		p.keep.Mark(fault.Start, fault.End)
+		p.keep.problem.Set(fault.Message)
+	}
+	p.showFaults(v.faults)
+	label := "Sweep"
+	if len(v.faults) == 0 {
+		p.notice.SetColored(strings.Join(v.warnings, "\n"), theme.ColorNameWarning)
+		if !v.exact {
+			label += " up to"
+		}
+		label += " " + format.Count(v.sets, "set")
+	}
+	p.sweepButton.SetText(label)
+}
+
+// showFaults marks faults, and points to the first, which may be out of view.
+func (p *strategyPage) showFaults(faults []*strategy.Error) {
+	if label := p.editor.mark(faults); len(faults) > 0 {
+		p.notice.SetColored(format.Count(len(faults), "error")+" to fix, starting at "+label+".", theme.ColorNameError)
+	}
+}
+
+// runWanted starts what the user asked for, if the inputs allow.
+func (p *strategyPage) runWanted(s *strategy.Strategy) {
+	run := p.wanted
+	p.wanted = nil
+	dates, ok := p.prices.dates()
+	switch {
+	case run == nil || p.prices.data == nil:
+	case s == nil || !ok:
+		p.results.explain("Fix the marked inputs, then press Backtest or Sweep.")
+	default:
+		run(inputs{s, p.document.name(), p.prices.symbols(), dates, p.prices.data.MadeUp, p.revision})
+	}
+}
+
+// adopt makes a parameter set the form's defaults.
+func (p *strategyPage) adopt(params []strategy.Param, values []float64) {
+	for i, param := range params {
+		p.editor.setDefault(param.Name, format.Param(values[i]))
+	}
+	// The defaults matter to no result on show, so none goes out of date.
+	p.document.showTitle()
+	p.check()
+	p.shell.status.say("The defaults are now %s.", format.Set(params, values))
+}
