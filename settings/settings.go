@@ -14,7 +14,7 @@ import (
 
 const (
 	maxBatchSize = 1 << 30
-	maxThreads   = 1024
+	maxThreads   = 4096
 )
 
 // Theme is the window's colour scheme.
@@ -30,7 +30,7 @@ const (
 // Settings are the user's choices.
 type Settings struct {
 	Acceleration bool   // whether the device "auto" may be a GPU
-	Device       string // auto, cpu, cuda[:N] or opencl[:N]
+	Device       string // auto, cpu or cuda[:N]
 	BatchSize    int    // 0: automatic
 	Threads      int    // 0: automatic
 	Theme        Theme
@@ -83,7 +83,7 @@ func (f field) parse(s *Settings, text string) error {
 	return nil
 }
 
-var devicePattern = regexp.MustCompile(`^(auto|cpu|(cuda|opencl)(:\d{1,4})?)$`)
+var devicePattern = regexp.MustCompile(`^(auto|cpu|cuda(:\d{1,4})?)$`)
 
 var fields = []field{
 	{

@@ -6,14 +6,11 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
 )
 
 // checkBars holds b to what the Bars type promises.
-func checkBars(t interface {
-	Helper()
-	Fatalf(string, ...any)
-}, b *Bars,
-) {
+func checkBars(t rapid.TB, b *Bars) {
 	t.Helper()
 	for _, column := range [][]float64{b.Open, b.High, b.Low, b.Close, b.Volume} {
 		if len(column) != b.Len() || b.Len() == 0 {

@@ -93,7 +93,7 @@ func newHeader(cells []string) header {
 	return h
 }
 
-func (h *header) has(r role) bool { return h.columns[r] >= 0 }
+func (h *header) has(r role) bool { return h.names != nil && h.columns[r] >= 0 }
 
 func (h *header) name(r role) string { return h.names[h.columns[r]] }
 

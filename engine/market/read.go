@@ -52,22 +52,29 @@ func Read(ctx context.Context, paths []string, progress func(fraction float64)) 
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-
-	pieces, err := gather(inputs, &data.Report)
-	if err != nil {
+	if err := data.join(ctx, inputs); err != nil {
 		return nil, err
+	}
+	return data, nil
+}
+
+// join makes d's symbols from the inputs, once they are read.
+func (d *Data) join(ctx context.Context, inputs []*input) error {
+	pieces, err := gather(inputs, &d.Report)
+	if err != nil {
+		return err
 	}
 	for _, symbol := range slices.Sorted(maps.Keys(pieces)) {
 		if err := ctx.Err(); err != nil {
-			return nil, err
+			return err
 		}
-		bars, err := assemble(pieces[symbol], inputs, &data.Report)
+		bars, err := assemble(pieces[symbol], inputs, &d.Report)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		data.Symbols = append(data.Symbols, bars)
+		d.Symbols = append(d.Symbols, bars)
 	}
-	return data, nil
+	return nil
 }
 
 // noBarsError marks a file without bars, which need not spoil its folder.

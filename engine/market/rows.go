@@ -47,6 +47,12 @@ func (in *input) read(ctx context.Context, index int32, advance func(bytes int64
 }
 
 func (in *input) parse(ctx context.Context, text []byte, index int32, advance func(bytes int64)) error {
+	var count, done int64
+	defer func() {
+		if ctx.Err() == nil {
+			advance(in.size - done)
+		}
+	}()
 	h, body, err := findHeader(in.path, text)
 	if e, ok := errors.AsType[*Error](err); ok && (hasExtension(in.path, ".txt") || e.Line == 0) {
 		return noBarsError{e} // a folder's README.txt, or an empty file
@@ -57,7 +63,6 @@ func (in *input) parse(ctx context.Context, text []byte, index int32, advance fu
 	if err := p.findMark(ctx); err != nil {
 		return err
 	}
-	var count, done int64
 	for row, err := range p.rows(ctx) {
 		if err != nil {
 			return err
@@ -70,8 +75,6 @@ func (in *input) parse(ctx context.Context, text []byte, index int32, advance fu
 			done = row.end
 		}
 	}
-	advance(in.size - done)
-
 	if len(in.series) == 0 {
 		return noBarsError{place{in.path, h.line}.errorf("no row under the header has a time and a usable close")}
 	}
@@ -270,10 +273,20 @@ func (p *parser) seriesOf(row row) (*series, error) {
 			p.last.Symbol = strings.TrimSuffix(name, filepath.Ext(name))
 		}
 	}
-	if !p.has(symbolColumn) {
-		p.last.reserve(min(bytes.Count(p.body, []byte("\n"))+1, len(p.body)/10))
+	if len(p.symbols) == 0 { // most files have one symbol, whose rows can be counted ahead
+		p.last.reserve(p.mostRows(symbol))
 	}
 	p.symbols[symbol] = p.last
 	p.in.series = append(p.in.series, p.last)
 	return p.last, nil
+}
+
+// mostRows returns a close upper bound on the rows that a symbol has.
+func (p *parser) mostRows(symbol string) int {
+	const shortestRow = len("20200101,1\n")
+	rows := min(bytes.Count(p.body, []byte("\n"))+1, len(p.body)/shortestRow)
+	if symbol != "" {
+		rows = min(rows, bytes.Count(p.body, []byte(symbol)))
+	}
+	return rows
 }

@@ -97,6 +97,9 @@ func Parse(data []byte) (*File, *Error) {
 	if !utf8.ValidString(f.Text) {
 		return nil, f.errorAt(strings.IndexRune(f.Text, utf8.RuneError), "this is not UTF-8 text; save the file as UTF-8")
 	}
+	if at := strings.IndexByte(f.Text, 0); at >= 0 { // what a crash leaves in a half-written file
+		return nil, f.errorAt(at, "not valid TOML: the line holds a NUL character")
+	}
 	if err := f.scan(); err != nil {
 		return nil, err
 	}
