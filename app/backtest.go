@@ -1,0 +1,159 @@
+package app
+
+import (
+	"context"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/warpdesk/warpdesk/app/internal/table"
+	"github.com/warpdesk/warpdesk/engine/backtest"
+	"github.com/warpdesk/warpdesk/engine/strategy"
+	"github.com/warpdesk/warpdesk/ui/chart"
+)
+
+type backtestFlags struct {
+	span   rangeFlags
+	chart  chartFlags
+	set    []string
+	trades bool
+}
+
+func (p *program) backtestCommand() *cobra.Command {
+	var f backtestFlags
+	cmd := &cobra.Command{
+		Use:   "backtest STRATEGY DATA...",
+		Short: "Run a strategy once, and print its metrics or trades",
+		Long: `Run a strategy on each symbol, with each parameter at its default unless --set gives
+it a value. STRATEGY is a file, or the name of an example (see 'warpdesk examples').`,
+		Example: `  warpdesk backtest ma_cross demo
+  warpdesk backtest cross.toml prices/ --set fast=10 --set slow=100 --from 2015
+  warpdesk backtest cross.toml prices.csv --trades --chart trades.png`,
+		Args: needs("STRATEGY", "DATA"),
+		RunE: func(cmd *cobra.Command, args []string) error { return p.backtest(cmd.Context(), args[0], args[1:], f) },
+	}
+	f.span.register(cmd.Flags())
+	f.chart.registerWithSymbol(cmd.Flags(), "the trades and the equity")
+	cmd.Flags().StringArrayVar(&f.set, "set", nil, "give a parameter a value, as `NAME=VALUE`; may be repeated")
+	cmd.Flags().BoolVar(&f.trades, "trades", false, "print the trades instead of the metrics")
+	return cmd
+}
+
+func (p *program) backtest(ctx context.Context, file string, paths []string, f backtestFlags) error {
+	s, err := p.readStrategy(file)
+	if err != nil {
+		return err
+	}
+	values, err := parseSet(s, f.set)
+	if err != nil {
+		return err
+	}
+	d, err := p.readCharted(ctx, paths, f.span, &f.chart)
+	if err != nil {
+		return err
+	}
+	job := backtest.Job{Strategy: s, Symbols: d.Symbols, Range: d.span, Values: values}
+	bar := p.progress("Backtesting")
+	results, usage, err := p.engine.Backtest(ctx, job, bar.set)
+	if bar.close(); err != nil {
+		return err
+	}
+
+	t := metricsTable(results)
+	if f.trades {
+		t = tradesTable(results)
+	}
+	if err := p.print(ctx, t); err != nil {
+		return err
+	}
+	p.say("%v", usage)
+	if !f.chart.wanted() {
+		return nil
+	}
+	// A run of its own, so that indicators are kept for one symbol only.
+	job.Only, job.Indicators = f.chart.symbol, true
+	if results, _, err = p.engine.Backtest(ctx, job, nil); err != nil {
+		return err
+	}
+	return f.chart.write(chart.Backtest(&results[0], d.title(s.Name+" on "+f.chart.symbol)))
+}
+
+// parseSet returns the parameters' values under the --set flags. Of two flags
+// for one parameter, the later holds.
+func parseSet(s *strategy.Strategy, flags []string) ([]float64, error) {
+	set := map[string]float64{}
+	for _, flag := range flags {
+		name, text, _ := strings.Cut(flag, "=")
+		v, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+		if err != nil {
+			return nil, usagef("--set %q: write NAME=NUMBER, as in fast=20", flag)
+		}
+		set[strings.ToLower(strings.TrimSpace(name))] = v
+	}
+	values, err := s.Values(set)
+	if err != nil {
+		return nil, usagef("--set: %w", err)
+	}
+	return values, nil
+}
+
+var (
+	allMetrics = backtest.AllMetrics()
+	unitKinds  = map[backtest.Unit]table.Kind{
+		backtest.Money: table.Decimal2, backtest.Fraction: table.Percent,
+		backtest.Ratio: table.Decimal2, backtest.Count: table.Exact,
+	}
+)
+
+func appendMetricColumns(columns []table.Column) []table.Column {
+	for _, m := range allMetrics {
+		columns = append(columns, table.Column{Name: m.String(), Kind: unitKinds[m.Unit()]})
+	}
+	return columns
+}
+
+func appendMetrics(row table.Row, metrics *backtest.Metrics) table.Row {
+	for _, m := range allMetrics {
+		row = row.Number(metrics.Get(m))
+	}
+	return row
+}
+
+func metricsTable(results []backtest.Result) table.Table {
+	return table.Table{
+		Columns: appendMetricColumns([]table.Column{{Name: "symbol"}}),
+		Rows: func(yield func(table.Row) bool) {
+			for _, r := range results {
+				if !yield(appendMetrics(table.Row{}.Text(r.Bars.Symbol), &r.Metrics)) {
+					return
+				}
+			}
+		},
+	}
+}
+
+func tradesTable(results []backtest.Result) table.Table {
+	return table.Table{
+		Columns: []table.Column{
+			{Name: "symbol"}, {Name: "side"},
+			{Name: "entry_time"}, {Name: "entry_price", Kind: table.Number},
+			{Name: "exit_time"}, {Name: "exit_price", Kind: table.Number},
+			{Name: "size", Kind: table.Number}, {Name: "pnl", Kind: table.Decimal2}, {Name: "reason"},
+		},
+		Rows: func(yield func(table.Row) bool) {
+			var row table.Row
+			for _, r := range results {
+				for _, t := range r.Trades {
+					row = row[:0].Text(r.Bars.Symbol, t.Side.String()).
+						Text(r.Bars.FormatTime(t.EntryBar)).Number(t.EntryPrice).
+						Text(r.Bars.FormatTime(t.ExitBar)).Number(t.ExitPrice).
+						Number(t.Size, t.PnL).Text(t.Reason.String())
+					if !yield(row) {
+						return
+					}
+				}
+			}
+		},
+	}
+}

@@ -1,0 +1,91 @@
+package app
+
+import (
+	"context"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/warpdesk/warpdesk/app/internal/table"
+	"github.com/warpdesk/warpdesk/engine/market"
+	"github.com/warpdesk/warpdesk/ui/chart"
+)
+
+type barsFlags struct {
+	span  rangeFlags
+	chart chartFlags
+	every string
+}
+
+func (p *program) barsCommand() *cobra.Command {
+	var f barsFlags
+	cmd := &cobra.Command{
+		Use:   "bars DATA...",
+		Short: "Print price bars as they are read",
+		Long: `Print the bars of CSV files or folders as Warpdesk reads them, by symbol and then
+by time. What was repaired or left out is reported on standard error.`,
+		Example: `  warpdesk bars prices.csv
+  warpdesk bars prices/ --every 1w --from 2020 --output weekly.csv
+  warpdesk bars demo --symbol DEMO-2 --from 2021-01 --chart candles.png`,
+		Args: needs("DATA"),
+		RunE: func(cmd *cobra.Command, args []string) error { return p.bars(cmd.Context(), args, f) },
+	}
+	f.span.register(cmd.Flags())
+	f.chart.registerWithSymbol(cmd.Flags(), "the candles")
+	cmd.Flags().StringVar(&f.every, "every", "", "merge into bars of this `SIZE`, such as 5m, 1h, 1d, 1w or 1mo")
+	return cmd
+}
+
+func (p *program) bars(ctx context.Context, paths []string, f barsFlags) error {
+	period, err := market.ParsePeriod(f.every)
+	if f.every != "" && err != nil {
+		return usagef("--every: %w", err)
+	}
+	d, err := p.readCharted(ctx, paths, f.span, &f.chart)
+	if err != nil {
+		return err
+	}
+	symbols := make([]*market.Bars, len(d.Symbols))
+	for i, b := range d.Symbols {
+		if symbols[i] = d.inRange(b); f.every != "" {
+			symbols[i], _ = symbols[i].Resample(period)
+		}
+	}
+
+	t := seriesTable(table.Exact, []string{"open", "high", "low", "close", "volume"}, symbols, func(i int) [][]float64 {
+		b := symbols[i]
+		return [][]float64{b.Open, b.High, b.Low, b.Close, b.Volume}
+	})
+	if err := p.print(ctx, t); err != nil {
+		return err
+	}
+	if i := slices.IndexFunc(symbols, f.chart.shows); i >= 0 {
+		return f.chart.write(chart.Bars(symbols[i], d.title(f.chart.symbol)))
+	}
+	return nil
+}
+
+// seriesTable has a row for each bar of each symbol: its time, the symbol and
+// the named columns, which columns(i) gives for symbols[i].
+func seriesTable(kind table.Kind, names []string, symbols []*market.Bars, columns func(i int) [][]float64) table.Table {
+	t := table.Table{Columns: []table.Column{{Name: "time"}, {Name: "symbol"}}}
+	for _, name := range names {
+		t.Columns = append(t.Columns, table.Column{Name: name, Kind: kind})
+	}
+	t.Rows = func(yield func(table.Row) bool) {
+		var row table.Row
+		for i, b := range symbols {
+			values := columns(i)
+			for bar := range b.Len() {
+				row = row[:0].Text(b.FormatTime(bar), b.Symbol)
+				for _, column := range values {
+					row = row.Number(column[bar])
+				}
+				if !yield(row) {
+					return
+				}
+			}
+		}
+	}
+	return t
+}

@@ -1,0 +1,163 @@
+// Package table streams rows of text and numbers as CSV, as JSON, or aligned
+// for a terminal.
+package table
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"iter"
+	"math"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Format is a way to write a table.
+type Format string
+
+// The formats.
+const (
+	Aligned Format = "table"
+	CSV     Format = "csv"
+	JSON    Format = "json"
+)
+
+// ParseFormat returns the format of that name.
+func ParseFormat(name string) (Format, error) {
+	f := Format(strings.ToLower(name))
+	if f != Aligned && f != CSV && f != JSON {
+		return "", fmt.Errorf("%q is not a format; use table, csv or json", name)
+	}
+	return f, nil
+}
+
+// Kind says what a column holds. Only the aligned format rounds numbers by it.
+type Kind int
+
+// The kinds of column.
+const (
+	Text     Kind = iota
+	Exact         // never rounded
+	Number        // seven significant digits
+	Decimal2      // two decimals
+	Percent       // a fraction, shown as a percentage
+)
+
+// Column is a column's name and kind.
+type Column struct {
+	Name string
+	Kind Kind
+}
+
+// Cell holds Text or a Number, as its column says. A number that is not finite
+// is written as missing.
+type Cell struct {
+	Text   string
+	Number float64
+}
+
+// Row is a cell for each column.
+type Row []Cell
+
+// Text returns the row with cells of text added.
+func (r Row) Text(texts ...string) Row {
+	for _, text := range texts {
+		r = append(r, Cell{Text: text})
+	}
+	return r
+}
+
+// Number returns the row with numbers added.
+func (r Row) Number(numbers ...float64) Row {
+	for _, v := range numbers {
+		r = append(r, Cell{Number: v})
+	}
+	return r
+}
+
+// Table is columns, and rows that are made as they are written. Rows may yield
+// the same slice each time, and may be run more than once.
+type Table struct {
+	Columns []Column
+	Rows    iter.Seq[Row]
+}
+
+// encoder appends the parts of one format.
+type encoder interface {
+	begin(dst []byte) []byte
+	row(dst []byte, r Row) []byte
+	end(dst []byte) []byte
+}
+
+// rowsPerCheck is the number of rows between looks at the context.
+const rowsPerCheck = 1024
+
+// Write writes t to w in constant memory. It stops early if ctx ends.
+func (t Table) Write(ctx context.Context, w io.Writer, f Format) error {
+	var e encoder
+	switch f {
+	case CSV:
+		e = csvEncoder(t.Columns)
+	case JSON:
+		e = newJSONEncoder(t.Columns)
+	default:
+		e = newAligner(t)
+	}
+	// A bufio.Writer keeps its first error, so Flush reports those not checked here.
+	out := bufio.NewWriterSize(w, 1<<16)
+	_, _ = out.Write(e.begin(nil))
+	var line []byte
+	n := 0
+	for r := range t.Rows {
+		line = e.row(line[:0], r)
+		if _, err := out.Write(line); err != nil {
+			return err
+		}
+		if n++; n%rowsPerCheck == 0 && ctx.Err() != nil {
+			_ = out.Flush() // end on a whole row
+			return ctx.Err()
+		}
+	}
+	_, _ = out.Write(e.end(nil))
+	return out.Flush()
+}
+
+func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
+
+// appendExact appends the shortest text that reads back as v, if v is finite.
+func appendExact(dst []byte, v float64) []byte {
+	switch size := math.Abs(v); {
+	case !finite(v):
+		return dst
+	case size < 1e15 && v == math.Trunc(v):
+		return strconv.AppendInt(dst, int64(v), 10)
+	case size < 1e-6 || size >= 1e21:
+		return strconv.AppendFloat(dst, v, 'e', -1, 64)
+	}
+	return strconv.AppendFloat(dst, v, 'f', -1, 64)
+}
+
+// isControl also counts the marks that reverse the direction of text.
+func isControl(r rune) bool {
+	return unicode.IsControl(r) || r >= utf8.RuneSelf && (r == utf8.RuneError || unicode.Is(unicode.Bidi_Control, r))
+}
+
+// Printable returns text with the characters that a terminal would act on
+// spelled out, as in \x1b.
+func Printable(text string) string {
+	if !strings.ContainsFunc(text, isControl) {
+		return text
+	}
+	var b strings.Builder
+	for _, r := range text {
+		if isControl(r) {
+			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}

@@ -1,0 +1,23 @@
+//go:build !nogui
+
+package app
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/warpdesk/warpdesk/app/internal/quiet"
+	"github.com/warpdesk/warpdesk/ui"
+)
+
+func (p *program) window(cmd *cobra.Command, paths []string) error {
+	unusable, err := p.loadSettings(cmd.Flags())
+	if err != nil {
+		return err
+	}
+	quiet.End()
+	config := ui.Config{Settings: p.settings, SettingsPath: p.settingsPath, SettingsErr: unusable, Open: paths}
+	if err := ui.Run(cmd.Context(), config); err != nil {
+		return failure{err}
+	}
+	return cmd.Context().Err()
+}
