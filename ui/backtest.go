@@ -137,7 +137,7 @@ func isReturn(m backtest.Metric) bool { return m == backtest.TotalReturn || m ==
 
 func (r *results) showBacktest() {
 	if r.backtest != nil {
-		r.heatmap = false
+		r.heatmap, r.backtest.figure.Log = false, r.logScale.Checked
 		r.chart.SetFigure(r.backtest.figure)
 		r.showHeader()
 	}

@@ -1,6 +1,8 @@
 package ui
 
 import (
+	"slices"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/widget"
@@ -36,6 +38,13 @@ func (s *shell) ask(title, message string, choices ...choice) {
 		buttons[i] = widgets.Wide(100, button)
 	}
 	d.SetButtons(buttons)
+	s.present(d)
+}
+
+// present shows a dialog, which Escape closes.
+func (s *shell) present(d dialog.Dialog) {
+	s.dialogs = append(s.dialogs, d)
+	d.SetOnClosed(func() { s.dialogs = slices.DeleteFunc(s.dialogs, func(open dialog.Dialog) bool { return open == d }) })
 	d.Show()
 }
 

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"fyne.io/fyne/v2"
+
 	"github.com/warpdesk/warpdesk/assets"
 	"github.com/warpdesk/warpdesk/engine/strategy"
 )
@@ -60,10 +62,10 @@ func TestAsksBeforeDroppingEdits(t *testing.T) {
 	closed := false
 	u.window.SetOnClosed(func() { closed = true })
 	u.page.document.openExample(assets.Examples()[1])
-	u.answer("Cancel")
+	u.window.Canvas().OnTypedKey()(&fyne.KeyEvent{Name: fyne.KeyEscape})
 	u.quit()
 	u.answer("Cancel")
-	if closed || u.page.editor.rules[strategy.MaxBars].Text() != "7" {
+	if closed || u.inDialog() != nil || u.page.editor.rules[strategy.MaxBars].Text() != "7" {
 		t.Fatal("Cancel lost the edit")
 	}
 	u.quit()

@@ -21,7 +21,7 @@ func (s *shell) menu() *fyne.MainMenu {
 	// on turns to the Strategy page first, and does nothing behind a dialog.
 	on := func(action func()) func() {
 		return func() {
-			if s.window.Canvas().Overlays().Top() == nil {
+			if len(s.dialogs) == 0 {
 				s.show(p.content)
 				action()
 			}
@@ -61,7 +61,7 @@ func (s *shell) menu() *fyne.MainMenu {
 			item("Zoom in", ctrl, fyne.KeyEqual, on(func() { p.results.chart.Zoom(zoomStep) })),
 			item("Zoom out", ctrl, fyne.KeyMinus, on(func() { p.results.chart.Zoom(1 / zoomStep) })),
 			item("Reset zoom", ctrl, fyne.Key0, on(p.results.chart.Reset)),
-			item("Back to sweep", ctrl, fyne.KeyBackslash, on(p.results.showSweep)))...),
+			fyne.NewMenuItem("Back to sweep (Esc)", on(p.results.showSweep)))...),
 		fyne.NewMenu("Help",
 			item("Function reference", ctrl, fyne.KeyF, on(s.showReference))),
 	)

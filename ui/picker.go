@@ -55,7 +55,7 @@ func (s *shell) choose(request pick) {
 	p := &picker{pick: request, shell: s, where: widgets.NewLine(theme.ColorNameForeground), problem: widgets.NewLine(theme.ColorNameError)}
 	p.name = widgets.NewField("A name, or a whole path", nil, func() { p.accept(false) })
 	p.list = widget.NewList(func() int { return len(p.entries) }, func() fyne.CanvasObject {
-		return container.NewBorder(nil, nil, widgets.Inset(4, 0, widget.NewIcon(nil)), nil, widgets.NewLine(theme.ColorNameForeground))
+		return container.NewBorder(nil, nil, widgets.Inset(4, 4, widget.NewIcon(nil)), nil, widgets.NewLine(theme.ColorNameForeground))
 	}, p.showEntry)
 	p.list.HideSeparators, p.list.OnSelected = true, p.onSelected
 
@@ -68,18 +68,18 @@ func (s *shell) choose(request pick) {
 	p.dialog.SetOnClosed(func() { s.jobs.Drop(p) })
 
 	ok := &widget.Button{Text: "Open", Importance: widget.HighImportance, OnTapped: func() { p.accept(p.folders) }}
-	buttons := []fyne.CanvasObject{widgets.Wide(100, widget.NewButton("Cancel", p.dialog.Hide))}
+	buttons := []fyne.CanvasObject{widgets.Wide(130, widget.NewButton("Cancel", p.dialog.Hide))}
 	if p.folders {
-		buttons = append(buttons, widgets.Wide(140, widget.NewButton("Open this folder", func() { p.finish(p.folder) })))
+		buttons = append(buttons, widgets.Wide(130, widget.NewButton("Open this folder", func() { p.finish(p.folder) })))
 	}
 	folder := p.start
 	if p.save {
 		ok.Text, folder = "Save", filepath.Dir(p.start)
 		p.name.SetText(filepath.Base(p.start))
 	}
-	p.dialog.SetButtons(append(buttons, widgets.Wide(100, ok)))
+	p.dialog.SetButtons(append(buttons, widgets.Wide(130, ok)))
 	p.dialog.Resize(fyne.NewSize(680, 520))
-	p.dialog.Show()
+	s.present(p.dialog)
 	s.window.Canvas().Focus(p.name.Entry)
 	if p.save {
 		p.name.Entry.TypedShortcut(&fyne.ShortcutSelectAll{})

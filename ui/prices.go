@@ -34,6 +34,7 @@ type pricesPanel struct {
 
 	path             *widgets.Field
 	summary, repairs *widgets.Text
+	foldRepairs      *widget.Button
 	problem          *widgets.Text
 	symbol           *widget.Select
 	from, to         *widgets.Field
@@ -67,8 +68,10 @@ func newPricesPanel(s *shell, events pricesEvents) *pricesPanel {
 	}
 	p.from = widgets.NewField("From", onDates, events.chosen)
 	p.to = widgets.NewField("To", onDates, events.chosen)
+	p.foldRepairs = widgets.IconButton("", theme.WarningIcon(), func() { p.showRepairs(!p.repairs.Visible()) })
+	p.foldRepairs.Hide()
 	p.content = widgets.Column(2,
-		widgets.Heading("Prices", widgets.IconButton("Open…", theme.FolderOpenIcon(), p.browse)),
+		widgets.Heading("Prices", p.foldRepairs, widgets.IconButton("Open…", theme.FolderOpenIcon(), p.browse)),
 		p.path, p.problem, p.summary, p.repairs,
 		container.NewBorder(nil, nil, nil, container.NewHBox(widgets.Wide(90, p.from), widgets.Wide(90, p.to)), p.symbol),
 		p.rangeProblem)
@@ -130,11 +133,11 @@ func (p *pricesPanel) showProblem(err error) {
 func (p *pricesPanel) use(data *market.Data) {
 	p.data = data
 	if data.MadeUp {
-		p.summary.SetColored("Made-up demo data: "+describeData(data), theme.ColorNameWarning)
+		p.summary.SetColored("Made-up demo data, not real prices.\n"+describeData(data), theme.ColorNameWarning)
 	} else {
 		p.summary.SetColored(describeData(data), look.Muted)
 	}
-	p.repairs.Set(strings.Join(data.Report.Lines(), "\n"))
+	p.showRepairs(true)
 
 	var options []string
 	if n := len(data.Symbols); n > 1 {
@@ -154,6 +157,23 @@ func (p *pricesPanel) use(data *market.Data) {
 		p.events.chosen()
 	}
 	p.events.loaded()
+}
+
+// showRepairs unfolds or folds the report, if there is one.
+func (p *pricesPanel) showRepairs(unfolded bool) {
+	report, action := strings.Join(p.data.Report.Lines(), "\n"), "Hide repairs"
+	widgets.SetVisible(p.foldRepairs, report != "")
+	if !unfolded {
+		report, action = "", "Show repairs"
+	}
+	p.foldRepairs.SetText(action)
+	// The path is in the field above, so a file's name is enough.
+	for _, folder := range []string{p.path.Text(), p.folder} {
+		if folder = filepath.Clean(folder); len(folder) > 1 {
+			report = strings.ReplaceAll(report, " "+folder+string(filepath.Separator), " ")
+		}
+	}
+	p.repairs.Set(report)
 }
 
 // describeData gives the size and the range of data that has some bars.

@@ -58,6 +58,6 @@ func (s *shell) showReference() {
 	body := container.NewBorder(search, widgets.NewNote(syntaxHelp, look.Muted), nil, nil, widgets.On(look.Paper, list))
 	d := dialog.NewCustom("Function reference", "Close", body, s.window)
 	d.Resize(fyne.NewSize(900, 600))
-	d.Show()
+	s.present(d)
 	s.window.Canvas().Focus(search.Entry)
 }

@@ -9,6 +9,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
@@ -36,6 +37,7 @@ type results struct {
 
 	title, stale, problem *widgets.Text
 	back, adopt           *widget.Button
+	logScale              *widget.Check
 	metrics               *widgets.Tiles
 	metricsRow, sweepRow  fyne.CanvasObject
 	tally                 *widgets.Text
@@ -65,7 +67,7 @@ func newResults(page *strategyPage) *results {
 	r := &results{
 		page: page, shell: page.shell,
 		title:   widgets.NewLine(theme.ColorNameForeground).Bold(),
-		stale:   widgets.NewText("Inputs have changed", theme.ColorNameWarning),
+		stale:   widgets.NewText("The inputs have changed since this result.", theme.ColorNameWarning),
 		problem: widgets.NewNote("", theme.ColorNameError),
 		tally:   widgets.NewLine(look.Muted),
 		usage:   widgets.NewLine(look.Muted).Small(),
@@ -73,15 +75,16 @@ func newResults(page *strategyPage) *results {
 		xAxis: &widget.Select{}, yAxis: &widget.Select{},
 	}
 	r.back = widget.NewButtonWithIcon("Back to sweep", theme.NavigateBackIcon(), r.showSweep)
-	r.adopt = widgets.IconButton("Use as defaults", theme.ConfirmIcon(), func() {
+	r.adopt = widgets.IconButton("Use this set as the defaults", theme.ConfirmIcon(), func() {
 		page.adopt(r.backtest.strategy.Params, r.backtest.values)
 	})
+	r.logScale = widget.NewCheck("Log", func(bool) { r.showBacktest() })
 	r.chart.OnTapped = r.onChartTapped
 	r.trades = r.newTable("Trades", "No trades.", r.showBacktest, r.onTrade)
 	r.symbols = r.newTable("Symbols", "", r.showBacktest, nil)
 	r.ranked = r.newTable("Ranked sets", "No sets to show.", r.showSweep, r.onRow)
 
-	header := container.NewBorder(nil, nil, r.back, container.NewHBox(r.stale, r.adopt,
+	header := container.NewBorder(nil, nil, r.back, container.NewHBox(r.logScale,
 		widgets.IconButton("", theme.ZoomOutIcon(), func() { r.chart.Zoom(1 / zoomStep) }),
 		widgets.IconButton("", theme.ZoomInIcon(), func() { r.chart.Zoom(zoomStep) }),
 		widgets.IconButton("", theme.ZoomFitIcon(), r.chart.Reset),
@@ -94,9 +97,9 @@ func newResults(page *strategyPage) *results {
 	r.axes = container.NewHBox(widgets.NewText("Across", look.Muted), widgets.Wide(120, r.xAxis),
 		widgets.NewText("Up", look.Muted), widgets.Wide(120, r.yAxis))
 	r.sweepRow = container.NewBorder(nil, nil, nil, r.axes, r.tally)
-	top := widgets.Inset(4, 3, widgets.Column(2, header, r.problem, r.metricsRow, r.sweepRow))
+	top := widgets.On(theme.ColorNameBackground, widgets.Inset(4, 3, widgets.Column(2, header, r.problem, r.metricsRow, r.sweepRow)))
 
-	tabs := container.NewHBox(r.ranked.tab, r.symbols.tab, r.trades.tab)
+	tabs := container.NewHBox(r.ranked.tab, r.symbols.tab, r.trades.tab, layout.NewSpacer(), r.stale, r.adopt)
 	tables := container.NewBorder(tabs, widgets.Inset(0, -3, r.usage), nil, nil,
 		container.NewStack(r.ranked.Table, r.symbols.Table, r.trades.Table))
 	split := container.NewVSplit(container.NewBorder(top, nil, nil, nil, r.chart), widgets.Inset(4, 0, tables))
@@ -179,6 +182,7 @@ func (r *results) showHeader() {
 	shown := r.shown()
 	candles := shown != nil && !r.heatmap
 	widgets.SetVisible(r.metricsRow, candles)
+	widgets.SetVisible(r.logScale, candles)
 	widgets.SetVisible(r.sweepRow, r.heatmap)
 	widgets.SetVisible(r.back, !r.heatmap && r.sweep != nil)
 	widgets.SetVisible(r.adopt, candles && r.backtest.fromSweep)
@@ -215,9 +219,9 @@ func (in inputs) subject(symbols string) string {
 }
 
 func describeUsage(u engine.Usage) string {
-	return fmt.Sprintf("%s in all: upload %s, compute %s, download %s. Peak memory %s. Ran on %s: %s.",
-		format.Duration(u.Elapsed), format.Duration(u.Upload), format.Duration(u.Compute), format.Duration(u.Download),
-		format.Bytes(u.PeakMemory), u.Device, u.Reason)
+	return fmt.Sprintf("%s on %s  ·  over all streams: upload %s, compute %s, download %s  ·  peak memory %s  ·  %s",
+		format.Duration(u.Elapsed), u.Device, format.Duration(u.Upload), format.Duration(u.Compute), format.Duration(u.Download),
+		format.Bytes(u.PeakMemory), u.Reason)
 }
 
 // export saves the chart as it is now, in the theme's colours.

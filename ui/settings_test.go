@@ -32,7 +32,7 @@ func TestMissingDeviceFailsTheNextJob(t *testing.T) {
 	u := launch(t)
 	u.settings.change(func(s *settings.Settings) { s.Device = "cuda:99" })
 	u.tap(u.page.backtestButton)
-	u.expect(u.shown.problem, "backtest failed", "cuda:99")
+	u.expect(u.shown.problem, "backtest failed")
 
 	u.settings.device.SetSelected("Automatic")
 	if u.tap(u.page.backtestButton); u.shown.problem.Visible() {

@@ -5,6 +5,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/theme"
 
 	"github.com/warpdesk/warpdesk/engine"
@@ -20,6 +21,8 @@ type shell struct {
 	engine *engine.Engine
 	jobs   *jobs.Runner
 	status *statusBar
+
+	dialogs []dialog.Dialog // those open, the top one last
 
 	pages    []*page
 	strategy *strategyPage
@@ -66,6 +69,7 @@ func newShell(ctx context.Context, app fyne.App, c Config, post func(func())) *s
 	s.window.SetPadded(false)
 	s.window.SetContent(container.NewBorder(nil, s.status.content, widgets.On(look.Rail, rail), nil, stack))
 	s.window.SetMainMenu(s.menu())
+	s.window.Canvas().SetOnTypedKey(s.onKey)
 	s.window.SetOnDropped(s.onDropped)
 	s.window.SetCloseIntercept(s.quit)
 	s.window.SetMaster()
@@ -81,6 +85,17 @@ func (s *shell) show(content fyne.CanvasObject) {
 	for _, p := range s.pages {
 		p.tab.Set(p.title, p.content == content)
 		widgets.SetVisible(p.content, p.content == content)
+	}
+}
+
+// onKey makes Escape step back: out of a dialog, or from a set to its sweep.
+func (s *shell) onKey(key *fyne.KeyEvent) {
+	switch {
+	case key.Name != fyne.KeyEscape:
+	case len(s.dialogs) > 0:
+		s.dialogs[len(s.dialogs)-1].Hide()
+	default:
+		s.strategy.results.showSweep()
 	}
 }
 

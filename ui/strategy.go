@@ -3,7 +3,9 @@ package ui
 import (
 	"context"
 	"errors"
+	"maps"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -78,7 +80,7 @@ func newStrategyPage(s *shell) *strategyPage {
 			widgets.IconButton("Save", theme.DocumentSaveIcon(), func() { p.document.save(nil) })),
 		p.editor.content)
 	actions := widgets.Column(3,
-		widgets.Labelled("Rank by", labelWidth, p.rankBy), p.keep.content, p.notice,
+		p.notice, widgets.Labelled("Rank by", labelWidth, p.rankBy), p.keep.content,
 		container.NewBorder(nil, nil, widgets.Wide(104, p.backtestButton), nil, p.sweepButton))
 	left := container.NewBorder(nil, widgets.Column(0, widget.NewSeparator(), widgets.Inset(6, 6, actions)), nil, nil,
 		widgets.ScrollForm(widgets.Inset(6, 4, form)))
@@ -149,13 +151,19 @@ type verdict struct {
 	exact    bool
 }
 
+var crossSectional = regexp.MustCompile(`(?i)\b(rank|cs_\w+)\s*\(`)
+
 // check marks the form's faults. Only the check of the latest keystroke counts.
 func (p *strategyPage) check() {
 	draft, keep := p.editor.draft(), p.keep.Text()
+	alone := p.prices.data != nil && len(p.prices.symbols()) == 1
 	p.shell.jobs.Start(p, "", func(ctx context.Context, _ *jobs.Job) func() {
 		var v verdict
 		if v.strategy, v.faults = draft.Build(); len(v.faults) == 0 && ctx.Err() == nil {
 			v.warnings = v.strategy.Warnings()
+			if alone && slices.ContainsFunc(slices.Collect(maps.Values(draft.Rules)), crossSectional.MatchString) {
+				v.warnings = append(v.warnings, "These rules compare symbols, but only one is picked. Pick all symbols.")
+			}
 			v.sets, v.exact = backtest.CountSets(v.strategy)
 			if strings.TrimSpace(keep) != "" {
 				v.keep = backtest.CheckKeep(keep, v.strategy)

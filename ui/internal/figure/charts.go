@@ -14,7 +14,7 @@ import (
 const MaxPanes = 6
 
 func pricePane(b *market.Bars) pane {
-	return pane{label: "Price", weight: 3.4, layers: []layer{newCandles(b)}}
+	return pane{label: "Price", weight: 3.4, compounds: true, layers: []layer{newCandles(b)}}
 }
 
 // Bars returns candles, above their volume if they have any.
@@ -69,7 +69,7 @@ func Backtest(r *backtest.Result, title string) *Figure {
 	drawdown := newLine("Drawdown", Fall, underwater, format.Percent)
 	drawdown.shaded = true
 	return newStack(title, r.Bars, append(panes,
-		pane{label: "Equity", weight: 1.6, layers: []layer{
+		pane{label: "Equity", weight: 1.6, compounds: true, layers: []layer{
 			newLine("Buy and hold", Muted, r.BuyAndHold, format.Money),
 			newLine("Strategy", Long, r.Equity, format.Money),
 		}},

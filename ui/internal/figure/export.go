@@ -63,5 +63,5 @@ func (f *Figure) drawTitled(c draw.Canvas, palette *Palette) {
 		p.text(Text, titleFont, at, draw.XLeft, fit(titleFont, f.Title, area.Size().X-margin))
 		area.Max.Y = c.Max.Y - titleHeight
 	}
-	f.body.draw(p, area, f.x, f.y)
+	f.body.draw(p, f.view(area))
 }

@@ -14,6 +14,8 @@ import (
 type Figure struct {
 	// Title heads an exported picture. On screen the page shows it.
 	Title string
+	// Log puts prices and equity on a logarithmic scale, where they are positive.
+	Log bool
 
 	body   body
 	x, y   span    // y is zero where the panes fit their own values
@@ -22,8 +24,9 @@ type Figure struct {
 
 // A body is what a figure shows. It never changes once built.
 type body interface {
-	// draw returns the areas that it filled with data, from the top down.
-	draw(p *pen, r vg.Rectangle, x, y span) []frame
+	// draw lays itself out in view, and returns the areas that it filled with
+	// data, from the top down.
+	draw(p *pen, view frame) []frame
 	// read describes a point inside frames[i].
 	read(frames []frame, i int, at vg.Point) Reading
 }
@@ -49,8 +52,10 @@ type Value struct {
 func (f *Figure) Draw(c draw.Canvas, palette *Palette) {
 	p := &pen{Canvas: c.Canvas, palette: palette}
 	p.box(Paper, c.Rectangle)
-	f.frames = f.body.draw(p, c.Rectangle, f.x, f.y)
+	f.frames = f.body.draw(p, f.view(c.Rectangle))
 }
+
+func (f *Figure) view(r vg.Rectangle) frame { return frame{Rectangle: r, x: f.x, y: f.y, log: f.Log} }
 
 // Read returns what the last Draw put at a point, or false if that is no data.
 func (f *Figure) Read(at vg.Point) (Reading, bool) {
@@ -114,7 +119,7 @@ func Message(text string) *Figure { return &Figure{body: message(text)} }
 
 type message string
 
-func (m message) draw(p *pen, r vg.Rectangle, _, _ span) []frame {
+func (m message) draw(p *pen, r frame) []frame {
 	p.text(Muted, titleFont, r.Min.Add(r.Size().Scale(0.5)), draw.XCenter, fit(titleFont, string(m), r.Size().X))
 	return nil
 }

@@ -96,6 +96,19 @@ func TestReadGivesTheBarUnderThePoint(t *testing.T) {
 	}
 }
 
+func TestLogScaleGivesEqualRatiosEqualHeights(t *testing.T) {
+	f := Backtest(madeUp(500), "")
+	f.Log = true
+	render(f)
+	price := &f.frames[0]
+	if a, b := price.py(40)-price.py(20), price.py(80)-price.py(40); math.Abs(float64(a-b)) > 1e-6 || f.frames[3].log {
+		t.Errorf("doublings are %v and %v high; the drawdown is logarithmic: %v", a, b, f.frames[3].log)
+	}
+	if got, _ := f.Read(price.bar(5, f.body.(*stack).bars.Close[5])); got.Level != got.Values[3].Text {
+		t.Errorf("the level at a close of %s reads %s", got.Values[3].Text, got.Level)
+	}
+}
+
 func TestOneSpikeShowsAmongManyBars(t *testing.T) {
 	b := market.Demo(1, 1, 200_000).Symbols[0]
 	const at = 123_457
@@ -148,6 +161,7 @@ func TestViewStaysOnTheData(t *testing.T) {
 		r := madeUp(len(values))
 		r.Equity, r.Drawdown, r.Indicators[0].Values = values, values, values
 		f := Backtest(r, "")
+		f.Log = rapid.Bool().Draw(t, "log")
 		for range 3 {
 			c.Reset(rapid.IntRange(1, 400).Draw(t, "w"), rapid.IntRange(1, 300).Draw(t, "h"), 1)
 			f.Draw(draw.New(&c), Light)

@@ -58,8 +58,9 @@ func (h *heat) shade(v float64) int {
 
 const colorBarWidth = 14
 
-func (h *heat) draw(p *pen, r vg.Rectangle, x, y span) []frame {
-	f := frame{rect(0, r.Min.Y+2*labelRoom+4, 0, r.Max.Y-legendHeight-paneGap), x, y}
+func (h *heat) draw(p *pen, view frame) []frame {
+	r, x, y := view.Rectangle, view.x, view.y
+	f := frame{Rectangle: rect(0, r.Min.Y+2*labelRoom+4, 0, r.Max.Y-legendHeight-paneGap), x: x, y: y}
 	rowTicks := cellTicks(h.Y, y, int(f.Size().Y/22))
 	scaleTicks := valueTicks(h.scale.lo, h.scale.hi, int(f.Size().Y/40), h.By.Unit() == backtest.Fraction)
 	f.Min.X = r.Min.X + labelRoom + 2 + widest(rowTicks) + tickGap
@@ -146,12 +147,32 @@ func (h *heat) drawColorBar(p *pen, cells *frame, ticks []plot.Tick) {
 
 // cellTicks labels about n of the cells in view with their first value.
 func cellTicks(a backtest.Axis, s span, n int) (ticks []plot.Tick) {
+	if a.Name == "" { // a strip has no second axis
+		return nil
+	}
 	step := max(1, int(roundStep(s.width()/float64(max(n, 1)))))
 	first, end := s.items()
-	for i := (first + step - 1) / step * step; i < min(end, len(a.Low)); i += step {
-		ticks = append(ticks, plot.Tick{Value: float64(i) + 0.5, Label: format.Param(a.Low[i])})
+	for i := roundestStart(a.Low, step); i < end; i += step {
+		if i >= first {
+			ticks = append(ticks, plot.Tick{Value: float64(i) + 0.5, Label: format.Param(a.Low[i])})
+		}
 	}
 	return ticks
+}
+
+// roundestStart returns where to start taking every step-th of values so as to
+// get 20, 40, 60 and not 2, 22, 42.
+func roundestStart(values []float64, step int) (start int) {
+	if step >= len(values) {
+		return 0
+	}
+	off := func(i int) float64 { return math.Abs(math.Remainder(values[i], values[step]-values[0])) }
+	for i := range step {
+		if off(i) < off(start) {
+			start = i
+		}
+	}
+	return start
 }
 
 // place names a cell: "fast 20, slow 50 to 55".

@@ -1,6 +1,8 @@
 package figure
 
 import (
+	"math"
+
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -26,10 +28,11 @@ type stack struct {
 }
 
 type pane struct {
-	label   string
-	weight  float64 // its share of the height
-	percent bool
-	layers  []layer
+	label     string
+	weight    float64 // its share of the height
+	percent   bool
+	compounds bool // so that a logarithmic scale suits it
+	layers    []layer
 }
 
 // A layer is one thing drawn in a pane.
@@ -58,13 +61,14 @@ func newStack(title string, bars *market.Bars, panes ...pane) *Figure {
 	return &Figure{Title: title, body: &stack{bars, panes}, x: whole(bars.Len(), 10)}
 }
 
-func (s *stack) draw(p *pen, r vg.Rectangle, x, _ span) []frame {
-	frames, ticks := s.layout(r, x)
+func (s *stack) draw(p *pen, view frame) []frame {
+	frames, ticks := s.layout(view)
 	if frames == nil {
 		return nil
 	}
 	bottom := &frames[len(frames)-1]
-	first, end := x.items()
+	r := view.Rectangle
+	first, end := view.x.items()
 	dates := dateTicks(s.bars.Time, s.bars.Daily, first, end, int(bottom.Size().X/75))
 	for i := range dates {
 		dates[i].Value += 0.5
@@ -85,7 +89,11 @@ func (s *stack) draw(p *pen, r vg.Rectangle, x, _ span) []frame {
 			p.rule(Grid, f.Min.X, f.py(t.Value), f.Max.X, f.py(t.Value))
 		}
 		drawLeftTicks(p, f, ticks[i])
-		p.sideways(f, r.Min.X+margin, pane.label)
+		if f.log {
+			p.sideways(f, r.Min.X+margin, pane.label+" (log)")
+		} else {
+			p.sideways(f, r.Min.X+margin, pane.label)
+		}
 		for _, l := range pane.layers {
 			l.draw(p, f)
 		}
@@ -97,7 +105,8 @@ func (s *stack) draw(p *pen, r vg.Rectangle, x, _ span) []frame {
 
 // layout fits each pane to its values in view, and gives all the left edge
 // that the widest tick label needs. It returns nil if there is no room.
-func (s *stack) layout(r vg.Rectangle, x span) ([]frame, [][]plot.Tick) {
+func (s *stack) layout(view frame) ([]frame, [][]plot.Tick) {
+	r := view.Rectangle
 	var weights float64
 	for _, pane := range s.panes {
 		weights += pane.weight
@@ -111,14 +120,9 @@ func (s *stack) layout(r vg.Rectangle, x span) ([]frame, [][]plot.Tick) {
 		if height <= 0 {
 			return nil, nil
 		}
-		y := pane.scale(x, height)
-		frames[i] = frame{rect(0, top-height, r.Max.X-margin, top), x, y}
-		ticks[i] = valueTicks(y.lo, y.hi, max(3, int(height/26)), pane.percent)
-		if pane.percent { // a drawdown is never above 0
-			for len(ticks[i]) > 0 && ticks[i][len(ticks[i])-1].Value > 0 {
-				ticks[i] = ticks[i][:len(ticks[i])-1]
-			}
-		}
+		frames[i] = frame{Rectangle: rect(0, top-height, r.Max.X-margin, top), x: view.x, log: view.log && pane.compounds}
+		pane.fit(&frames[i])
+		ticks[i] = pane.ticks(&frames[i])
 		gutter = max(gutter, widest(ticks[i]))
 		top -= height + paneGap
 	}
@@ -131,23 +135,35 @@ func (s *stack) layout(r vg.Rectangle, x span) ([]frame, [][]plot.Tick) {
 	return frames, ticks
 }
 
-// scale returns the value axis for the bars in x, with room for the legend.
-func (pn *pane) scale(x span, height vg.Length) span {
-	first, end := x.items()
+// fit sets f's value axis for the bars in view, with room for the legend.
+func (pn *pane) fit(f *frame) {
+	first, end := f.x.items()
 	e := noExtent
 	for _, l := range pn.layers {
 		e = e.join(l.extent(first, end))
 	}
 	e = e.drawable()
-	below, above := min(height/16, 2*markSize+4), vg.Length(2)
+	if f.log = f.log && e.lo > 0; f.log {
+		e = extent{math.Log(e.lo), math.Log(e.hi)}
+	}
+	height := f.Size().Y
+	below, above := min(height/16, 2*markSize+4), min(height/16, 3)
 	if len(pn.keys()) > 0 {
 		above = min(height/4, legendHeight+below/2)
 	}
 	perPoint := (e.hi - e.lo) / float64(height-below-above)
-	if perPoint <= 0 {
-		return span{lo: e.lo, hi: e.hi}
+	f.y = span{lo: e.lo - float64(below)*perPoint, hi: e.hi + float64(above)*perPoint}
+}
+
+func (pn *pane) ticks(f *frame) []plot.Tick {
+	n := max(3, int(f.Size().Y/26))
+	switch {
+	case f.log:
+		return logTicks(math.Exp(f.y.lo), min(math.Exp(f.y.hi), math.MaxFloat64), n)
+	case pn.percent: // a drawdown, which is never above 0
+		return valueTicks(f.y.lo, min(f.y.hi, 0), n, true)
 	}
-	return span{lo: e.lo - float64(below)*perPoint, hi: e.hi + float64(above)*perPoint}
+	return valueTicks(f.y.lo, f.y.hi, n, false)
 }
 
 // keys returns the legend, which is empty where the axis says it all.

@@ -54,6 +54,7 @@ func clamp[T int | float64 | vg.Length](v, lo, hi T) T { return max(lo, min(v, h
 type frame struct {
 	vg.Rectangle
 	x, y span
+	log  bool // y spans the logarithms of the values
 }
 
 func (f *frame) px(x float64) vg.Length {
@@ -61,6 +62,9 @@ func (f *frame) px(x float64) vg.Length {
 }
 
 func (f *frame) py(y float64) vg.Length {
+	if f.log {
+		y = math.Log(max(y, math.SmallestNonzeroFloat64))
+	}
 	return f.Min.Y + vg.Length((y-f.y.lo)/f.y.width())*(f.Max.Y-f.Min.Y)
 }
 
@@ -72,7 +76,11 @@ func (f *frame) bar(i int, value float64) vg.Point {
 // data is the inverse of px and py.
 func (f *frame) data(at vg.Point) (x, y float64) {
 	at, size := at.Sub(f.Min), f.Size()
-	return f.x.lo + float64(at.X/size.X)*f.x.width(), f.y.lo + float64(at.Y/size.Y)*f.y.width()
+	x, y = f.x.lo+float64(at.X/size.X)*f.x.width(), f.y.lo+float64(at.Y/size.Y)*f.y.width()
+	if f.log {
+		y = math.Exp(y)
+	}
+	return x, y
 }
 
 func (f *frame) contains(at vg.Point) bool {

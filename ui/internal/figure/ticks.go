@@ -14,25 +14,53 @@ import (
 // valueTicks returns at most about n round values in [lo, hi].
 func valueTicks(lo, hi float64, n int, percent bool) []plot.Tick {
 	step := roundStep((hi - lo) / float64(max(n, 1)))
-	scale, suffix := 1.0, ""
-	switch size := max(math.Abs(lo), math.Abs(hi)); {
-	case percent:
-		scale, suffix = 100, "%"
-	case size >= 1e12: // format.Fixed gives these an exponent
-	case size >= 1e6 && step >= 1e4:
-		scale, suffix = 1e-6, "M"
-	case size >= 1e5 && step >= 1e3:
-		scale, suffix = 1e-3, "k"
-	}
-	decimals := max(0, -int(math.Floor(math.Log10(step*scale)+1e-9)))
+	size := max(math.Abs(lo), math.Abs(hi))
 	var ticks []plot.Tick
 	first := math.Ceil(lo / step)
 	for i := range n + 2 {
 		if v := (first + float64(i)) * step; v <= hi {
-			ticks = append(ticks, plot.Tick{Value: v, Label: format.Fixed(v*scale, decimals) + suffix})
+			ticks = append(ticks, plot.Tick{Value: v, Label: tickLabel(v, size, step, percent)})
 		}
 	}
 	return ticks
+}
+
+// logTicks returns at most about n values in [lo, hi] that are spread on a
+// logarithmic scale, such as 10, 20, 50, 100.
+func logTicks(lo, hi float64, n int) (ticks []plot.Tick) {
+	if hi < 5*lo {
+		return valueTicks(lo, hi, n, false)
+	}
+	first, last := int(math.Floor(math.Log10(max(lo, 1e-300)))), int(math.Log10(hi))
+	multiples := []float64{1, 2, 5}
+	if 2*math.Log10(hi/lo) > float64(n) {
+		multiples = multiples[:1]
+	}
+	for power := first; power <= last; power += 1 + (last-first)/(n+1) {
+		for _, m := range multiples {
+			if v := m * math.Pow10(power); v >= lo && v <= hi {
+				ticks = append(ticks, plot.Tick{Value: v, Label: tickLabel(v, v, v, false)})
+			}
+		}
+	}
+	return ticks
+}
+
+// tickLabel writes v as briefly as an axis with some size and step allows.
+func tickLabel(v, size, step float64, percent bool) string {
+	scale, suffix := 1.0, ""
+	switch {
+	case percent:
+		scale, suffix = 100, "%"
+	case v == 0:
+		return "0"
+	case size >= 1e12: // format.Fixed gives these an exponent
+	case size >= 1e6 && step >= 1e4:
+		scale, suffix = 1e-6, "M"
+	case size >= 1e4 && step >= 1e3:
+		scale, suffix = 1e-3, "k"
+	}
+	return format.Fixed(v*scale, max(0, -int(math.Floor(math.Log10(step*scale)+1e-9)))) + suffix
 }
 
 // roundStep returns the least of 1, 2 and 5 times a power of ten that is at

@@ -58,6 +58,7 @@ var colors = map[fyne.ThemeColorName]struct{ dark, light uint32 }{
 	theme.ColorNameMenuBackground:    {0x222936, 0xffffff},
 	theme.ColorNameOverlayBackground: {0x1d2330, 0xf9fafc},
 	theme.ColorNamePrimary:           {0x3580f0, 0x1f66d6},
+	theme.ColorNameScrollBar:         {0x4a5568, 0xaeb7c4},
 	theme.ColorNameSelection:         {0x23406b, 0xcfe0fb},
 	theme.ColorNameSeparator:         {0x2a3240, 0xd8dee7},
 	theme.ColorNameWarning:           {0xf5b942, 0x9a6200},

@@ -37,10 +37,19 @@ func (e *Entry) AcceptsTab() bool { return false }
 // TypedKey implements fyne.Focusable.
 func (e *Entry) TypedKey(key *fyne.KeyEvent) {
 	switch {
+	case key.Name == fyne.KeyEscape:
+		passToWindow(e, key)
 	case key.Name != fyne.KeyReturn && key.Name != fyne.KeyEnter:
 		e.Entry.TypedKey(key)
 	case e.OnSubmitted != nil:
 		e.OnSubmitted(e.Text)
+	}
+}
+
+// passToWindow hands on a key that the focused object has no use for.
+func passToWindow(focused fyne.CanvasObject, key *fyne.KeyEvent) {
+	if c := fyne.CurrentApp().Driver().CanvasForObject(focused); c != nil && c.OnTypedKey() != nil {
+		c.OnTypedKey()(key)
 	}
 }
 

@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	cellPadding = 4
-	cellHeight  = 18
+	cellPadding = 3
+	cellHeight  = 17
 )
 
 // grid is Fyne's table, changed to select whole rows, for one page of a Table.
@@ -62,6 +62,7 @@ func (g *grid) TypedKey(key *fyne.KeyEvent) {
 	case fyne.KeyDown:
 		at++
 	default:
+		passToWindow(g, key)
 		return
 	}
 	if at >= 0 && at < len(rows) {
@@ -161,7 +162,7 @@ func (h *header) CreateRenderer() fyne.WidgetRenderer {
 		}
 		place(icon, x, (size.Height-side)/2, side, side)
 	}
-	return &renderer{[]fyne.CanvasObject{&h.back, &h.text, icon}, fixed(20, cellHeight+4), layout, func() {
+	return &renderer{[]fyne.CanvasObject{&h.back, &h.text, icon}, fixed(20, cellHeight), layout, func() {
 		if icon.Resource != h.arrow {
 			icon.SetResource(h.arrow)
 		}
