@@ -26,7 +26,7 @@ func (p *program) barsCommand() *cobra.Command {
 by time. What was repaired or left out is reported on standard error.`,
 		Example: `  warpdesk bars prices.csv
   warpdesk bars prices/ --every 1w --from 2020 --output weekly.csv
-  warpdesk bars demo --symbol DEMO-2 --from 2021-01 --chart candles.png`,
+  warpdesk bars demo --symbol DEMO-2 --from 2019 --chart candles.png`,
 		Args: needs("DATA"),
 		RunE: func(cmd *cobra.Command, args []string) error { return p.bars(cmd.Context(), args, f) },
 	}

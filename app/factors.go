@@ -30,7 +30,7 @@ func (p *program) factorsCommand() *cobra.Command {
 		Long: `Print a column for each formula, with a row for each bar of each symbol. Indicators
 warm up on the bars before --from. A value that is not defined is left empty.`,
 		Example: `  warpdesk factors prices.csv -e 'rsi=rsi(close, 14)' -e 'trend=close > ema(close, 200)'
-  warpdesk factors demo -e 'strength=rank(close / close[20] - 1)' --from 2021-07
+  warpdesk factors demo -e 'strength=rank(close / close[20] - 1)' --from 2019-08
   warpdesk factors demo -e 'atr=atr(14)' --chart atr.svg --output atr.csv`,
 		Args: needs("DATA"),
 		RunE: func(cmd *cobra.Command, args []string) error { return p.factors(cmd.Context(), args, f) },

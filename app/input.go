@@ -14,12 +14,12 @@ import (
 	"github.com/warpdesk/warpdesk/engine/strategy"
 )
 
-// The bars that "demo" stands for.
+// The bars that "demo" stands for: those that the window opens on.
 const (
 	demoName    = "demo"
 	demoSeed    = 1
-	demoSymbols = 8
-	demoBars    = 3019
+	demoSymbols = 5
+	demoBars    = 2520
 )
 
 // rangeFlags are --from and --to.

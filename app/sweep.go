@@ -160,13 +160,8 @@ func (p *program) summarise(sweep *backtest.Sweep, filtered bool) {
 
 func sweepTable(sweep *backtest.Sweep) table.Table {
 	columns := []table.Column{{Name: "symbol"}}
-	taken := appendMetricColumns(slices.Clone(columns))
 	for _, param := range sweep.Params {
-		name := param.Name
-		if slices.ContainsFunc(taken, func(c table.Column) bool { return c.Name == name }) {
-			name = "params." + name // or a reader that goes by names would lose a column
-		}
-		columns = append(columns, table.Column{Name: name, Kind: table.Exact})
+		columns = append(columns, table.Column{Name: param.Name, Kind: table.Exact})
 	}
 	return table.Table{
 		Columns: appendMetricColumns(columns),

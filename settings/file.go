@@ -46,16 +46,14 @@ func load(path string) (Settings, *tomlfile.File, error) {
 
 func parse(path string, text []byte) (Settings, *tomlfile.File, error) {
 	file, fault := tomlfile.Parse(text)
+	if fault == nil {
+		fault = file.CheckVersion(version)
+	}
 	if fault != nil {
 		return Default(), nil, &DamagedError{path, fault.Line, fault.Message}
 	}
-	nodes := file.Root.Children
-	if n := file.Root.Child("version"); n != nil {
-		// It goes first, since it explains keys that are unknown here.
-		nodes = append([]*tomlfile.Node{n}, nodes...)
-	}
 	s := Default()
-	for _, n := range nodes {
+	for _, n := range file.Root.Children {
 		if err := s.read(n); err != nil {
 			return Default(), nil, &DamagedError{path, file.Position(n.KeyAt).Line, err.Error()}
 		}
@@ -65,12 +63,6 @@ func parse(path string, text []byte) (Settings, *tomlfile.File, error) {
 
 func (s *Settings) read(n *tomlfile.Node) error {
 	if n.Key == "version" {
-		switch v, _ := n.Value.(int64); {
-		case v > version:
-			return fmt.Errorf("the file is of version %d and this Warpdesk reads version %d; update Warpdesk", v, version)
-		case v < 1:
-			return fmt.Errorf("version must be the number %d", version)
-		}
 		return nil
 	}
 	var keys []string

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -54,6 +55,22 @@ func (p *parser) findMark(ctx context.Context) error {
 		p.mark = ','
 	}
 	return nil
+}
+
+// findVolume turns to the count of ticks where the volume beside it is always
+// 0, as it is for currencies.
+func (p *parser) findVolume(ctx context.Context) {
+	ticks := slices.IndexFunc(p.names, func(name string) bool { return strings.HasPrefix(plainName(name), "tickvol") })
+	if ticks < 0 {
+		return
+	}
+	for row, err := range p.rows(ctx) {
+		// Reading the rows reports the same error.
+		if v, _ := parseNumber(p.cell(row.cells, volumeColumn), p.mark); err != nil || v > 0 {
+			return
+		}
+	}
+	p.columns[volumeColumn] = ticks
 }
 
 // findOrder settles whether dates such as 04/09/2020 have the day first.

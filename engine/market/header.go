@@ -62,12 +62,17 @@ func plainName(name string) string {
 	if !strings.Contains(name, "adj") { // "Close (adjusted)" is not the close
 		name = unitPattern.ReplaceAllString(name, "")
 	}
+	return lettersAndDigits(name)
+}
+
+// lettersAndDigits also keeps %, which makes "Close %" something other than the close.
+func lettersAndDigits(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) || r == '%' {
 			return r
 		}
 		return -1
-	}, name)
+	}, text)
 }
 
 func newHeader(cells []string) header {

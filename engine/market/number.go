@@ -10,7 +10,10 @@ import (
 )
 
 // blanks are the ways that files write a missing number, in lower case.
-var blanks = []string{"", "-", "--", "–", "—", ".", "nan", "null", "none", "na", "n/a", "#n/a", "<na>", `\n`}
+var blanks = []string{
+	"", "-", "--", "–", "—", ".", "nan", "null", "none", "na", "n/a", "<na>", `\n`,
+	"#n/a", "#div/0!", "#value!", "#ref!", "#num!",
+}
 
 var (
 	// decoration drops currency signs and the thousands marks that are never decimal marks.

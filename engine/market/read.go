@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/text/unicode/norm"
 )
 
 // input is a file to read, and what came of it.
@@ -64,10 +65,18 @@ func (d *Data) join(ctx context.Context, inputs []*input) error {
 	if err != nil {
 		return err
 	}
+	spellings := map[string]bool{}
 	for _, symbol := range slices.Sorted(maps.Keys(pieces)) {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
+		// They may be one symbol mistyped, or two: BCPC is a company, BCpC a preferred share.
+		spelling := lettersAndDigits(strings.ToLower(norm.NFKC.String(symbol)))
+		if spellings[spelling] {
+			d.Report.note(lookAlike, pieces[symbol][0].place(0, inputs))
+		}
+		spellings[spelling] = true
+
 		bars, err := assemble(pieces[symbol], inputs, &d.Report)
 		if err != nil {
 			return err

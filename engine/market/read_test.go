@@ -75,6 +75,7 @@ func TestLayoutsOfTheSameBars(t *testing.T) {
 		"padding":          with(",", " , "),
 		"titles and notes": "Prices, daily\n\n" + with("1500\n", "1500\n,,,,,\n\n# split\n"+ohlcv) + "Total,,,,,21500\nSaved in 2020\n",
 		"trailing commas":  with("0\n", "0,\n"),
+		"tick volume":      with("Volume", "tick_volume,Volume", "0\n", "0,0\n"),
 		"unnamed index":    with("Date", ""),
 		"other order":      "VOLUME,Adj Close,close,Low,High Price,Open ($),Timestamp\n20000,1,12.5,10,1013.25,11,2020-04-14\n1500,1,11,9.5,12,10,2020-04-09\n",
 		"day first":        dates("09/04/2020", "14/04/2020"),
@@ -159,6 +160,16 @@ X 2020-01-13 -1/0/-3/-2 0`, dump(d)); diff != "" {
 		"1 bar with a suspected bad tick: kept as written (X.csv:10).",
 	}, d.Report.Lines()); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestLookAlikeSymbolsAreFlagged(t *testing.T) {
+	d, err := readText("Date,Symbol,Close\n2020-01-02,AB,1\n2020-01-03,ab.,1\n2020-01-06,ＡＢ,1\n2020-01-06,ABC,1\n")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := d.Report.tallies[lookAlike]; len(d.Symbols) != 4 || got != (tally{2, place{"X.csv", 3}}) {
+		t.Errorf("got %d symbols and %+v, want 4, with 2 flagged from line 3", len(d.Symbols), got)
 	}
 }
 

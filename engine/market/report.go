@@ -22,6 +22,7 @@ const (
 	closeOnly
 	noVolume
 	skippedFile
+	lookAlike
 	badTick
 	repairKinds
 )
@@ -41,6 +42,7 @@ var repairWords = [repairKinds]struct{ one, many, what string }{
 	noVolume:    {"file", "files", "without a volume column: volume left empty"},
 	closeOnly:   {"file", "files", "with closes only: open, high and low equal the close"},
 	skippedFile: {"file or folder", "files or folders", "that did not hold bars as CSV: skipped"},
+	lookAlike:   {"symbol", "symbols", "spelled like another but for letter case or punctuation: kept apart"},
 	badTick:     {"bar", "bars", "with a suspected bad tick: kept as written"},
 }
 

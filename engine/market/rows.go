@@ -63,6 +63,7 @@ func (in *input) parse(ctx context.Context, text []byte, index int32, advance fu
 	if err := p.findMark(ctx); err != nil {
 		return err
 	}
+	p.findVolume(ctx)
 	for row, err := range p.rows(ctx) {
 		if err != nil {
 			return err

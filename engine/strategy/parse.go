@@ -58,32 +58,17 @@ func Parse(file string, text []byte) (*Strategy, error) {
 // value of the wrong kind or a newer version.
 func ParseDraft(file string, text []byte) (*Draft, error) {
 	f, fault := tomlfile.Parse(text)
+	if fault == nil {
+		fault = f.CheckVersion(version)
+	}
 	if fault != nil {
 		return nil, lineError(file, fault.Position, 1, fault.Message)
 	}
 	d := &Draft{Rules: map[Rule]string{}, source: &source{file, f, map[string]*tomlfile.Node{}}}
-	// The version goes first, since it explains keys that are unknown here.
-	if err := d.source.checkVersion(); err != nil {
-		return nil, err
-	}
 	if err := d.readTable("", f.Root); err != nil {
 		return nil, err
 	}
 	return d, nil
-}
-
-func (s *source) checkVersion() *Error {
-	n := s.file.Root.Child("version")
-	if n == nil {
-		return nil
-	}
-	switch v, _ := n.Value.(int64); {
-	case v > version:
-		return s.errorAt(n.ValueAt, 1, fmt.Sprintf("the file is of version %d and this Warpdesk reads version %d; update Warpdesk", v, version))
-	case v < 1:
-		return s.errorAt(n.ValueAt, 1, fmt.Sprintf("version must be the number %d", version))
-	}
-	return nil
 }
 
 func (d *Draft) readTable(table string, node *tomlfile.Node) *Error {

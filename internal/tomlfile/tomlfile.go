@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -176,6 +177,22 @@ func splitKey(key string) toml.Key {
 		return nil
 	}
 	return meta.Keys()[0]
+}
+
+// CheckVersion refuses a file whose optional version key is above newest. Call
+// it first, since a newer version explains keys that would seem unknown.
+func (f *File) CheckVersion(newest int) *Error {
+	n := f.Root.Child("version")
+	if n == nil {
+		return nil
+	}
+	switch v, err := strconv.Atoi(fmt.Sprint(n.Value)); {
+	case err != nil || v < 1:
+		return f.errorAt(n.ValueAt, fmt.Sprintf("version must be the number %d", newest))
+	case v > newest:
+		return f.errorAt(n.ValueAt, fmt.Sprintf("the file is of version %d and this Warpdesk reads version %d; update Warpdesk", v, newest))
+	}
+	return nil
 }
 
 // Position returns the line and column of an offset.

@@ -1,0 +1,139 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/warpdesk/warpdesk/assets"
+	"github.com/warpdesk/warpdesk/engine"
+	"github.com/warpdesk/warpdesk/engine/backtest"
+	"github.com/warpdesk/warpdesk/engine/market"
+	"github.com/warpdesk/warpdesk/engine/strategy"
+	"github.com/warpdesk/warpdesk/settings"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"warpdesk": func() { os.Exit(Main(os.Args[1:])) }})
+}
+
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir:                 "testdata",
+		RequireExplicitExec: true,
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("WARPDESK_HOME", env.WorkDir)
+			env.Setenv("LC_ALL", "C") // where Fyne logs as it loads
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status},
+	})
+}
+
+// status N PROGRAM ARG... is exec for a program that must exit with status N.
+func status(ts *testscript.TestScript, _ bool, args []string) {
+	err := ts.Exec(args[1], args[2:]...)
+	if e, ok := errors.AsType[*exec.ExitError](err); !ok || strconv.Itoa(e.ExitCode()) != args[0] {
+		ts.Fatalf("got %v, want exit status %s", err, args[0])
+	}
+}
+
+// isolate keeps the user's own settings out of a test.
+func isolate(t *testing.T) (home string) {
+	home = t.TempDir()
+	t.Setenv("WARPDESK_HOME", home)
+	for _, name := range []string{"WARPDESK_DEVICE", "WARPDESK_ACCELERATION", "WARPDESK_BATCH_SIZE"} {
+		t.Setenv(name, "")
+	}
+	return home
+}
+
+func TestFlagBeatsEnvironmentBeatsFile(t *testing.T) {
+	path := isolate(t) + "/settings.toml"
+	if _, err := settings.Save(path, settings.Settings{Device: "cuda:7", BatchSize: 1, Threads: 1, Theme: settings.Dark}); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("WARPDESK_DEVICE", "cpu")
+	t.Setenv("WARPDESK_BATCH_SIZE", "2")
+
+	var out strings.Builder
+	p := &program{stdout: &out, stderr: &out}
+	code := p.run(t.Context(), []string{"examples", "--batch-size", "0"})
+	want := engine.Options{Device: "cpu", CPUOnly: true, BatchSize: 0, Threads: 1}
+	if got := engineOptions(p.settings); code != exitDone || got != want {
+		t.Errorf("got status %d and %+v, want %+v\n%s", code, got, want, &out)
+	}
+}
+
+// interrupter cancels a run when it first writes to standard error.
+type interrupter struct {
+	strings.Builder
+	cancel context.CancelFunc
+}
+
+func (w *interrupter) Write(p []byte) (int, error) {
+	w.cancel()
+	return w.Builder.Write(p)
+}
+
+func TestInterruptedSweepPrintsWhatItHas(t *testing.T) {
+	isolate(t)
+	ctx, cancel := context.WithCancel(t.Context())
+	var stdout strings.Builder
+	stderr := &interrupter{cancel: cancel}
+	code := (&program{stdout: &stdout, stderr: stderr}).run(ctx, []string{"sweep", "ma_cross", "demo", "--device", "cpu"})
+	if code != exitInterrupted || !strings.HasPrefix(stdout.String(), "symbol,fast,slow,") || !strings.Contains(stderr.String(), "partial") {
+		t.Errorf("status %d\nstdout: %s\nstderr: %s", code, &stdout, stderr)
+	}
+}
+
+func TestUnderline(t *testing.T) {
+	long := strings.Repeat("x", 100)
+	for _, c := range []struct {
+		text       string
+		start, end int
+		want       string
+	}{
+		{"a + bc", 4, 6, "    a + bc\n        ^^\n"},
+		{"a +", 3, 3, "    a +\n       ^\n"},
+		{"a\n\t日 ?\nb", 7, 10, "     日 ?\n        ^\n"},
+		{"\x1b ?", 2, 99, "    \\x1b ?\n         ^\n"},
+		{long + "?" + long, 100, 101, "    ..." + long[:60] + "?" + long[:60] + "...\n" + strings.Repeat(" ", 67) + "^\n"},
+	} {
+		if got := underline(c.text, c.start, c.end); got != c.want {
+			t.Errorf("%q: got\n%swant\n%s", c.text, got, c.want)
+		}
+	}
+}
+
+func TestExamplesTradeOnTheDemoBars(t *testing.T) {
+	e := engine.New(engine.Options{Device: "cpu"})
+	defer e.Close()
+	symbols := market.Demo(demoSeed, demoSymbols, demoBars).Symbols
+	for _, example := range assets.Examples() {
+		t.Run(example.File, func(t *testing.T) {
+			s, err := strategy.Parse(example.File, example.Text)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if sets, _ := backtest.CountSets(s); sets < 200 || sets > 10_000 || s.Name != example.Name || s.Warnings() != nil || example.Text[0] != '#' {
+				t.Errorf("%q has %d sets and the warnings %q, or lacks its comment", s.Name, sets, s.Warnings())
+			}
+			results, _, err := e.Backtest(t.Context(), backtest.Job{Strategy: s, Symbols: symbols}, nil)
+			if err != nil || len(results) != len(symbols) {
+				t.Fatalf("got %d results and %v", len(results), err)
+			}
+			for _, r := range results {
+				if len(r.Trades) < 5 {
+					t.Errorf("%d trades on %s", len(r.Trades), r.Bars.Symbol)
+				}
+			}
+		})
+	}
+}
