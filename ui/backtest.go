@@ -155,7 +155,7 @@ func numberColumn(title string, show func(float64) string, value func(row int) f
 }
 
 func tradeColumns(run *backtest.Result) []widgets.TableColumn {
-	t := run.Trades
+	t, price := run.Trades, format.Prices(run.Bars.Close)
 	whole := func(v float64) string { return format.Fixed(v, 0) }
 	date := func(bar float64) string { return run.Bars.FormatTime(int(bar)) }
 	signed := func(c widgets.TableColumn) widgets.TableColumn {
@@ -165,9 +165,9 @@ func tradeColumns(run *backtest.Result) []widgets.TableColumn {
 	return []widgets.TableColumn{
 		{Title: "Side", Text: func(i int) string { return sideLabels[t[i].Side] }},
 		numberColumn("Entry time", date, func(i int) float64 { return float64(t[i].EntryBar) }),
-		numberColumn("Entry price", format.Number, func(i int) float64 { return t[i].EntryPrice }),
+		numberColumn("Entry price", price, func(i int) float64 { return t[i].EntryPrice }),
 		numberColumn("Exit time", date, func(i int) float64 { return float64(t[i].ExitBar) }),
-		numberColumn("Exit price", format.Number, func(i int) float64 { return t[i].ExitPrice }),
+		numberColumn("Exit price", price, func(i int) float64 { return t[i].ExitPrice }),
 		numberColumn("Bars", whole, func(i int) float64 { return float64(t[i].ExitBar - t[i].EntryBar) }),
 		numberColumn("Size", format.Number, func(i int) float64 { return t[i].Size }),
 		signed(numberColumn("Profit", format.Money, func(i int) float64 { return t[i].PnL })),

@@ -155,7 +155,7 @@ func (e *editor) load(d *strategy.Draft) {
 	e.name.SetText(d.Name)
 	for rule, row := range e.rules {
 		row.SetText(d.Rules[rule])
-		basic := (rule == strategy.LongEntry || rule == strategy.LongExit) && d.Rules[strategy.ShortEntry] == ""
+		basic := (rule == strategy.LongEntry || rule == strategy.LongExit) && d.Rules[strategy.LongEntry]+d.Rules[strategy.ShortEntry] == ""
 		widgets.SetVisible(row.content, d.Rules[rule] != "" || basic)
 	}
 	e.params = nil

@@ -70,7 +70,7 @@ func newResults(page *strategyPage) *results {
 		stale:   widgets.NewText("The inputs have changed since this result.", theme.ColorNameWarning),
 		problem: widgets.NewNote("", theme.ColorNameError),
 		tally:   widgets.NewLine(look.Muted),
-		usage:   widgets.NewLine(look.Muted).Small(),
+		usage:   widgets.NewNote("", look.Muted),
 		metrics: widgets.NewTiles(), chart: widgets.NewChart(),
 		xAxis: &widget.Select{}, yAxis: &widget.Select{},
 	}
@@ -219,7 +219,7 @@ func (in inputs) subject(symbols string) string {
 }
 
 func describeUsage(u engine.Usage) string {
-	return fmt.Sprintf("%s on %s  ·  over all streams: upload %s, compute %s, download %s  ·  peak memory %s  ·  %s",
+	return fmt.Sprintf("%s on %s  ·  upload %s, compute %s, download %s  ·  peak memory %s  ·  %s",
 		format.Duration(u.Elapsed), u.Device, format.Duration(u.Upload), format.Duration(u.Compute), format.Duration(u.Download),
 		format.Bytes(u.PeakMemory), u.Reason)
 }

@@ -32,7 +32,7 @@ type sweepResult struct {
 
 func (r *results) runSweep(in inputs, by backtest.Metric, keep string) {
 	s := &sweepResult{running: true, x: -1, y: -1}
-	s.result = result{inputs: in, figure: figure.Message("")}
+	s.result = result{inputs: in, figure: figure.Message(""), usage: "Running…"}
 	for i, p := range in.strategy.Params {
 		if len(p.Values) > 1 {
 			s.swept = append(s.swept, i)
@@ -75,8 +75,9 @@ func (r *results) stopSweep() {
 
 // cutShort marks the latest snapshot as all that there will be.
 func (r *results) cutShort() {
-	r.sweep.running, r.sweep.Partial = false, true
-	r.updateSweep(r.sweep.Sweep)
+	last := *r.sweep.Sweep
+	last.Partial, r.sweep.running, r.sweep.usage = true, false, ""
+	r.updateSweep(&last)
 }
 
 // offerAxes lists the swept parameters, starting with the first two.

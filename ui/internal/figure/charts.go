@@ -59,7 +59,7 @@ func Backtest(r *backtest.Result, title string) *Figure {
 		}
 		panes[at].layers = append(panes[at].layers, newLine(ind.Label, lineInk(i), ind.Values, format.Number))
 	}
-	panes[0].layers = append(panes[0].layers, newTrades(r.Trades))
+	panes[0].layers = append(panes[0].layers, newTrades(r.Trades, format.Prices(r.Bars.Close)))
 	panes, title = limitPanes(panes, title)
 
 	underwater := make([]float64, len(r.Drawdown))

@@ -14,9 +14,12 @@ import (
 type candles struct {
 	bars        *market.Bars
 	highs, lows *series
+	price       func(float64) string
 }
 
-func newCandles(b *market.Bars) *candles { return &candles{b, newSeries(b.High), newSeries(b.Low)} }
+func newCandles(b *market.Bars) *candles {
+	return &candles{b, newSeries(b.High), newSeries(b.Low), format.Prices(b.Close)}
+}
 
 func (c *candles) extent(first, end int) extent {
 	return extent{c.lows.extent(first, end).lo, c.highs.extent(first, end).hi}
@@ -57,8 +60,8 @@ func (c *candles) read(dst []Value, i int) []Value {
 	b := c.bars
 	ink := direction(b.Close[i] - b.Open[i])
 	dst = append(dst,
-		Value{"Open", format.Number(b.Open[i]), ink}, Value{"High", format.Number(b.High[i]), ink},
-		Value{"Low", format.Number(b.Low[i]), ink}, Value{"Close", format.Number(b.Close[i]), ink})
+		Value{"Open", c.price(b.Open[i]), ink}, Value{"High", c.price(b.High[i]), ink},
+		Value{"Low", c.price(b.Low[i]), ink}, Value{"Close", c.price(b.Close[i]), ink})
 	if v := b.Volume[i]; v == math.Trunc(v) {
 		dst = append(dst, Value{"Volume", format.Fixed(v, 0), Text})
 	} else if finite(v) {

@@ -89,11 +89,7 @@ func (s *stack) draw(p *pen, view frame) []frame {
 			p.rule(Grid, f.Min.X, f.py(t.Value), f.Max.X, f.py(t.Value))
 		}
 		drawLeftTicks(p, f, ticks[i])
-		if f.log {
-			p.sideways(f, r.Min.X+margin, pane.label+" (log)")
-		} else {
-			p.sideways(f, r.Min.X+margin, pane.label)
-		}
+		p.sideways(f, r.Min.X+margin, pane.axisLabel(f))
 		for _, l := range pane.layers {
 			l.draw(p, f)
 		}
@@ -148,8 +144,8 @@ func (pn *pane) fit(f *frame) {
 	}
 	height := f.Size().Y
 	below, above := min(height/16, 2*markSize+4), min(height/16, 3)
-	if len(pn.keys()) > 0 {
-		above = min(height/4, legendHeight+below/2)
+	if len(pn.keys(f)) > 0 && !pn.percent {
+		above = min(height/3, legendHeight+below/2)
 	}
 	perPoint := (e.hi - e.lo) / float64(height-below-above)
 	f.y = span{lo: e.lo - float64(below)*perPoint, hi: e.hi + float64(above)*perPoint}
@@ -166,12 +162,25 @@ func (pn *pane) ticks(f *frame) []plot.Tick {
 	return valueTicks(f.y.lo, f.y.hi, n, false)
 }
 
+// axisLabel returns what fits beside f. If nothing does, the legend names the
+// pane's lines.
+func (pn *pane) axisLabel(f *frame) string {
+	fits := func(label string) bool { return labelFont.Width(label) <= f.Size().Y }
+	switch {
+	case f.log && fits(pn.label+" (log)"):
+		return pn.label + " (log)"
+	case fits(pn.label):
+		return pn.label
+	}
+	return ""
+}
+
 // keys returns the legend, which is empty where the axis says it all.
-func (pn *pane) keys() (keys []key) {
+func (pn *pane) keys(f *frame) (keys []key) {
 	for _, l := range pn.layers {
 		keys = append(keys, l.legend()...)
 	}
-	if len(keys) == 1 && keys[0].label == pn.label {
+	if len(keys) == 1 && keys[0].label == pn.axisLabel(f) {
 		return nil
 	}
 	return keys
@@ -179,7 +188,10 @@ func (pn *pane) keys() (keys []key) {
 
 func (pn *pane) drawLegend(p *pen, f *frame) {
 	at := vg.Point{X: f.Min.X + 8, Y: f.Max.Y - legendHeight/2 - 1}
-	for _, k := range pn.keys() {
+	if pn.percent { // a drawdown hangs from the top
+		at.Y = f.Min.Y + legendHeight/2
+	}
+	for _, k := range pn.keys(f) {
 		label := fit(labelFont, k.label, f.Max.X-at.X-20)
 		if label == "" {
 			return

@@ -12,14 +12,15 @@ import (
 // trades is the layer that marks each entry and exit at its price, and joins
 // them in the colour of a gain or a loss.
 type trades struct {
-	list []backtest.Trade // in order of time, and not overlapping
-	keys []key
+	list  []backtest.Trade // in order of time, and not overlapping
+	keys  []key
+	price func(float64) string
 }
 
 const markSize = 5
 
-func newTrades(list []backtest.Trade) *trades {
-	t := &trades{list: list}
+func newTrades(list []backtest.Trade, price func(float64) string) *trades {
+	t := &trades{list: list, price: price}
 	seen := map[backtest.Side]bool{}
 	for _, trade := range list {
 		seen[trade.Side] = true
@@ -84,11 +85,11 @@ func (t *trades) legend() []key { return t.keys }
 func (t *trades) read(dst []Value, bar int) []Value {
 	for _, trade := range t.between(bar, bar+1) {
 		if k := entryKey(trade.Side); trade.EntryBar == bar {
-			dst = append(dst, Value{k.label, format.Number(trade.EntryPrice), k.ink})
+			dst = append(dst, Value{k.label, t.price(trade.EntryPrice), k.ink})
 		}
 		if trade.ExitBar == bar {
 			dst = append(dst,
-				Value{"Exit: " + trade.Reason.Label(), format.Number(trade.ExitPrice), Text},
+				Value{"Exit: " + trade.Reason.Label(), t.price(trade.ExitPrice), Text},
 				Value{"Profit", format.Money(trade.PnL), direction(trade.PnL)})
 		}
 	}

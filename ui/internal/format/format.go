@@ -34,8 +34,7 @@ func Fixed(v float64, decimals int) string {
 	return grouped.Sprintf("%.*f", decimals, v)
 }
 
-// Number writes a price or an indicator's value: two decimals, or more where
-// it is small, as exchange rates are.
+// Number writes a value of unknown size: two decimals, or more if it is small.
 func Number(v float64) string {
 	switch size := math.Abs(v); {
 	case size >= 1e5:
@@ -45,6 +44,21 @@ func Number(v float64) string {
 	default:
 		return Fixed(v, 4-int(math.Floor(math.Log10(size))))
 	}
+}
+
+// Prices returns a format with the decimals that a history of prices is quoted
+// in: at least two, and at most what gives the last price six digits.
+func Prices(history []float64) func(float64) string {
+	const sample = 50
+	decimals := 2
+	if n := len(history); n > 0 && history[n-1] != 0 {
+		most := 5 - int(math.Floor(math.Log10(math.Abs(history[n-1]))))
+		for _, v := range history[max(0, n-sample):] {
+			_, fraction, _ := strings.Cut(strconv.FormatFloat(v, 'f', -1, 64), ".")
+			decimals = max(decimals, min(len(fraction), most))
+		}
+	}
+	return func(v float64) string { return Fixed(v, decimals) }
 }
 
 // Money writes an amount to the cent.

@@ -5,6 +5,7 @@ package look
 import (
 	"image/color"
 
+	"codeberg.org/go-fonts/liberation/liberationmonoregular"
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
 
@@ -38,12 +39,11 @@ func Palette() *figure.Palette {
 }
 
 var inks = map[fyne.ThemeColorName]figure.Ink{
-	Paper:                     figure.Paper,
-	Muted:                     figure.Muted,
-	theme.ColorNameForeground: figure.Text,
-	theme.ColorNameSuccess:    figure.Rise,
-	theme.ColorNameError:      figure.Fall,
-	theme.ColorNameHyperlink:  figure.Long,
+	Paper:                    figure.Paper,
+	Muted:                    figure.Muted,
+	theme.ColorNameSuccess:   figure.Rise,
+	theme.ColorNameError:     figure.Fall,
+	theme.ColorNameHyperlink: figure.Long,
 }
 
 var colors = map[fyne.ThemeColorName]struct{ dark, light uint32 }{
@@ -75,6 +75,12 @@ func (l look) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.C
 	if variant == theme.VariantLight {
 		palette, rgb = figure.Light, colors[name].light
 	}
+	if name == theme.ColorNameForeground {
+		// Fyne draws a menu's shortcuts with the low byte of 95% of this alpha,
+		// which for 0xffff is too faint to read.
+		r, g, b, _ := palette[figure.Text].RGBA()
+		return color.RGBA64{R: uint16(r), G: uint16(g), B: uint16(b), A: 0xff80}
+	}
 	if ink, ok := inks[name]; ok {
 		return palette[ink]
 	}
@@ -85,6 +91,16 @@ func (l look) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.C
 		return color.White
 	}
 	return l.Theme.Color(name, variant)
+}
+
+// mono stands in for Fyne's own, whose underscores are cut off at this size.
+var mono = fyne.NewStaticResource("LiberationMono-Regular.ttf", liberationmonoregular.TTF)
+
+func (l look) Font(style fyne.TextStyle) fyne.Resource {
+	if style.Monospace {
+		return mono
+	}
+	return l.Theme.Font(style)
 }
 
 var sizes = map[fyne.ThemeSizeName]float32{

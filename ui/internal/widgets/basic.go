@@ -72,7 +72,8 @@ func NewLine(color fyne.ThemeColorName) *Text {
 
 // NewNote returns small wrapped text that takes no room while it is empty.
 func NewNote(text string, color fyne.ThemeColorName) *Text {
-	t := NewText(text, color).Small()
+	t := NewText(text, color)
+	t.segment.Style.SizeName = theme.SizeNameCaptionText
 	t.Wrapping, t.hideEmpty, t.Hidden = fyne.TextWrapWord, true, text == ""
 	return t
 }
@@ -80,12 +81,6 @@ func NewNote(text string, color fyne.ThemeColorName) *Text {
 // Bold sets the text in bold and returns it.
 func (t *Text) Bold() *Text {
 	t.segment.Style.TextStyle.Bold = true
-	return t
-}
-
-// Small sets the text in the size of a caption and returns it.
-func (t *Text) Small() *Text {
-	t.segment.Style.SizeName = theme.SizeNameCaptionText
 	return t
 }
 
