@@ -29,29 +29,39 @@ type workload struct {
 type timedJob func(context.Context) (Usage, error)
 
 var workloads = []workload{
-	{"sweep", crossingSweep(`long_exit = "crossunder(sma(close, fast), sma(close, slow))"`)},
-	{"sweep_stops", crossingSweep(`short_entry = "crossunder(sma(close, fast), sma(close, slow))"
-		trailing_stop = 0.1
-		take_profit = 0.25`)},
+	{"sweep", crossingSweep(longExit)},
+	{"sweep_stops", crossingSweep(shortsAndStops)},
 }
+
+// The rules that the two crossing sweeps add to their long entry.
+const (
+	longExit       = `long_exit = "crossunder(sma(close, fast), sma(close, slow))"`
+	shortsAndStops = `short_entry = "crossunder(sma(close, fast), sma(close, slow))"
+		trailing_stop = 0.1
+		take_profit = 0.25`
+)
 
 // benchBars are twelve years of made-up daily bars, on which the crossing
 // sweep trades about 35 times a set, as it does on a real stock.
-func benchBars() []*market.Bars { return market.Demo(1, 1, 3019).Symbols }
+func benchBars() []*market.Bars { return market.Demo(21, 1, 3019).Symbols }
 
-// crossingSweep sweeps every pair of averages from 2 to 101 bars, with some more rules.
+// crossingStrategy crosses every pair of averages from 2 to 101 bars.
+func crossingStrategy(rules string) (*strategy.Strategy, error) {
+	return strategy.Parse("benchmark", []byte(`
+		[account]
+		fee = 0.0005
+		[params]
+		fast = { from = 2, to = 101, step = 1 }
+		slow = { from = 2, to = 101, step = 1 }
+		[rules]
+		where = "fast < slow"
+		long_entry = "crossover(sma(close, fast), sma(close, slow))"
+		`+rules))
+}
+
 func crossingSweep(rules string) func(*Engine) (timedJob, int64, error) {
 	return func(e *Engine) (timedJob, int64, error) {
-		s, err := strategy.Parse("benchmark", []byte(`
-			[account]
-			fee = 0.0005
-			[params]
-			fast = { from = 2, to = 101, step = 1 }
-			slow = { from = 2, to = 101, step = 1 }
-			[rules]
-			where = "fast < slow"
-			long_entry = "crossover(sma(close, fast), sma(close, slow))"
-			`+rules))
+		s, err := crossingStrategy(rules)
 		if err != nil {
 			return nil, 0, err
 		}

@@ -47,6 +47,8 @@ func (g *Graph) simplify(op kernels.Op, c *Clock, in []*Node) *Node {
 		return in[0]
 	case op == kernels.Mul && in[0].Kind == kernels.Reals && in[1] == g.Constant(1):
 		return in[0]
+	case op == kernels.Floor && in[0].Op == kernels.Floor:
+		return in[0]
 	case op == kernels.Previous && in[0].Source == Price && in[0].AlwaysDefined():
 		return g.Apply(kernels.Shift, c, in[0], g.Constant(1))
 	case op.IsComparison() && isRow(in[1]):

@@ -1,0 +1,152 @@
+package engine_test
+
+import (
+	"flag"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"github.com/warpdesk/warpdesk/engine/formula"
+	"github.com/warpdesk/warpdesk/engine/market"
+	"github.com/warpdesk/warpdesk/engine/strategy"
+)
+
+// TestMain seeds the property tests. -rapid.seed=0 picks a new seed.
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
+	os.Exit(m.Run())
+}
+
+// drawSymbols makes up one to three symbols with gaps, ragged histories,
+// missing volumes and prices so coarse that levels are often hit exactly.
+func drawSymbols(t *rapid.T) []*market.Bars {
+	r := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
+	var symbols []*market.Bars
+	for s := range rapid.IntRange(1, 3).Draw(t, "symbols") {
+		b := &market.Bars{Symbol: string(rune('A' + s)), Daily: true}
+		n := rapid.SampledFrom([]int{1, 2, 17, 64, 65, 130, 300, 300, 1100}).Draw(t, "bars")
+		swing := rapid.SampledFrom([]float64{0.01, 0.04, 0.2}).Draw(t, "swing")
+		tick := rapid.SampledFrom([]float64{1.0 / 128, 1}).Draw(t, "tick")
+		move := func(p float64) float64 {
+			return min(max(20, math.Round(p*math.Exp(swing*r.NormFloat64())/tick)*tick), 2000)
+		}
+		day, price := time.Date(2020, 1, 1+r.IntN(9), 0, 0, 0, 0, time.UTC), 100.0
+		for range n {
+			open := move(price)
+			price, day = move(open), day.AddDate(0, 0, 1+r.IntN(5)/4)
+			volume := float64(r.IntN(1000))
+			if r.IntN(60) == 0 {
+				volume = math.NaN()
+			}
+			b.Time, b.Volume = append(b.Time, day.UnixNano()), append(b.Volume, volume)
+			b.Open, b.Close = append(b.Open, open), append(b.Close, price)
+			b.High, b.Low = append(b.High, max(open, price, move(price))), append(b.Low, min(open, price, move(open)))
+		}
+		symbols = append(symbols, b)
+	}
+	return symbols
+}
+
+// drawSeries returns a formula that reads the bars and may use the given lengths.
+func drawSeries(t *rapid.T, lengths []string, depth int) string {
+	if depth == 0 {
+		return rapid.SampledFrom([]string{"close", "open", "high", "low", "volume"}).Draw(t, "field")
+	}
+	form := rapid.SampledFrom([]string{
+		"X", "X[N]", "sma(X, N)", "ema(X, N)", "wma(X, N)", "max(X, N)", "min(X, N)", "stddev(X, N)", "zscore(X, N)",
+		"rsi(X, N)", "atr(N)", "macd(X, N, N, 3).hist", "bbands(X, N).upper", "rank(X)", "weekly(X)", "(X - X)", "(X / X)", "(X > X ? X : N)",
+	}).Draw(t, "form")
+	return fill(t, form, lengths, depth-1)
+}
+
+// fill puts a series in place of each X in form, and a length in place of each N.
+func fill(t *rapid.T, form string, lengths []string, depth int) string {
+	var out strings.Builder
+	for _, c := range form {
+		switch c {
+		case 'X':
+			out.WriteString(drawSeries(t, lengths, depth))
+		case 'N':
+			out.WriteString(rapid.SampledFrom(lengths).Draw(t, "length"))
+		default:
+			out.WriteRune(c)
+		}
+	}
+	return out.String()
+}
+
+// drawStrategy returns a strategy of up to 36 parameter sets, with any mix of rules.
+func drawStrategy(t *rapid.T) *strategy.Strategy {
+	lengths := []string{"a", "b", "3", "a + b"}
+	conditions := []string{
+		"crossover(sma(close, N), sma(close, N))", "crossunder(sma(close, N), sma(close, N))", "close > sma(close, N)",
+		"rsi(N) < 40", "rsi(N) > 60", "volume > 950", "close >= max(close, N)", "(close < open)[N]", "a > 2", "1", "0",
+		"X > X", "X <= X", "crossover(X, X)", "not X < X", "X > X and X < X", "X == X or X[1] > X", "X",
+	}
+	fractions := []string{"k", "0.05", "0.25", "2 * atr(N) / close", "volume > 500 ? k : 0", "k / (a - 2)", "-1", "1.5"}
+	text := fmt.Sprintf("[params]\na = %s\nb = %s\nk = %s\n[account]\nfee = %s\nslippage = %s\nfill = %q\n[rules]\n",
+		rapid.SampledFrom([]string{"2", "[5, 1, 2]", "[2, 9, 30, 70]"}).Draw(t, "a"),
+		rapid.SampledFrom([]string{"10", "[4, 20, 11]"}).Draw(t, "b"),
+		rapid.SampledFrom([]string{"0.02", "[0, 0.01, 0.1]"}).Draw(t, "k"),
+		rapid.SampledFrom([]string{"0", "0.001"}).Draw(t, "fee"),
+		rapid.SampledFrom([]string{"0", "0.002"}).Draw(t, "slippage"),
+		rapid.SampledFrom([]string{"next_open", "close"}).Draw(t, "fill"))
+	needed := rapid.SampledFrom([]string{"long_entry", "short_entry"}).Draw(t, "needed")
+	add := func(key string, forms ...string) {
+		if key == needed || rapid.Bool().Draw(t, key) {
+			text += fmt.Sprintf("%s = %q\n", key, fill(t, rapid.SampledFrom(forms).Draw(t, key), lengths, rapid.IntRange(0, 2).Draw(t, "depth")))
+		}
+	}
+	add("where", "a < b", "a != 9", "a == 2 or k > 0.05")
+	for _, key := range []string{"long_entry", "long_exit", "short_entry", "short_exit"} {
+		add(key, conditions...)
+	}
+	if rapid.Bool().Draw(t, "limits") {
+		for _, key := range []string{"stop_loss", "take_profit", "trailing_stop"} {
+			add(key, fractions...)
+		}
+		add("max_bars", "N", "1", "0.5", "close > open ? 7.5 : 40", "volume / 50", "1e300")
+	}
+	t.Log(text)
+	s, err := strategy.Parse("drawn.toml", []byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+// everyFunction returns a call of each line of each function, on series that have NaNs.
+func everyFunction() []string {
+	var calls []string
+	for _, f := range formula.Functions() {
+		var args []string
+		for arg := range strings.SplitSeq(strings.TrimSuffix(strings.TrimPrefix(f.Signature, f.Name+"("), ")"), ", ") {
+			switch name, _, _ := strings.Cut(arg, " "); name {
+			case "open", "high", "low", "volume":
+				args = append(args, name)
+			case "close", "x", "a", "formula":
+				args = append(args, "(close + volume / 100)")
+			case "b":
+				args = append(args, "open")
+			default:
+				args = append(args, fmt.Sprint(2+len(args)%4))
+			}
+		}
+		call := f.Name + "(" + strings.Join(args, ", ") + ")"
+		calls = append(calls, call)
+		for _, line := range f.Lines {
+			calls = append(calls, call+"."+line)
+		}
+	}
+	return calls
+}
+
+func same(a, b float64) bool { return a == b || math.IsNaN(a) && math.IsNaN(b) }

@@ -1,0 +1,134 @@
+package plan
+
+import (
+	"context"
+	"sync/atomic"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/warpdesk/warpdesk/engine/formula"
+	"github.com/warpdesk/warpdesk/engine/market"
+	"github.com/warpdesk/warpdesk/kernels"
+	"github.com/warpdesk/warpdesk/kernels/cpu"
+)
+
+// A spy is the processor with so much memory. It counts each kernel's work items, and the bytes allocated.
+type spy struct {
+	kernels.Device
+	total     int64
+	items     [16]atomic.Int64
+	allocated int
+}
+
+func (s *spy) Memory() (kernels.Memory, error) {
+	return kernels.Memory{Free: s.total, Total: s.total}, nil
+}
+
+func (s *spy) Alloc(size int) (kernels.Buffer, error) {
+	s.allocated += size
+	return s.Device.Alloc(size)
+}
+
+func (s *spy) NewStream() (kernels.Stream, error) {
+	stream, err := s.Device.NewStream()
+	return spyStream{stream, s}, err
+}
+
+type spyStream struct {
+	kernels.Stream
+	spy *spy
+}
+
+func (s spyStream) Launch(ctx context.Context, k kernels.Kernel, items int, args []byte, shared, scratch kernels.Buffer) error {
+	s.spy.items[k].Add(int64(items))
+	return s.Stream.Launch(ctx, k, items, args, shared, scratch)
+}
+
+func (s *spy) launched(name string) int64 {
+	for _, k := range kernels.All() {
+		if k.String() == name {
+			return s.items[k].Load()
+		}
+	}
+	return -1
+}
+
+func counting(sizes ...int) Grid {
+	grid := make(Grid, len(sizes))
+	for p, n := range sizes {
+		for i := range n {
+			grid[p] = append(grid[p], float64(i+1))
+		}
+	}
+	return grid
+}
+
+// crossings computes a crossover and a crossunder over a grid, and counts the sets.
+func crossings(t *testing.T, dev kernels.Device, grid Grid) int64 {
+	t.Helper()
+	compiler := formula.NewCompiler([]string{"fast", "slow", "stop"})
+	job := Job{Grid: grid, Symbols: market.Demo(1, 1, 200).Symbols, OutBytes: 8}
+	for _, text := range []string{"crossover(sma(fast), sma(slow))", "crossunder(sma(fast), sma(slow))"} {
+		c, err := compiler.Compile(text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		job.Roots = append(job.Roots, c.Node)
+	}
+	var sets atomic.Int64
+	err := Run(t.Context(), dev, job, func(g *Group) error {
+		if err := g.Load(t.Context()); err != nil {
+			return err
+		}
+		return g.EachBatch(t.Context(), func() func(context.Context, *Batch) error {
+			return func(_ context.Context, b *Batch) error {
+				sets.Add(int64(b.Sets.Len))
+				return nil
+			}
+		})
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return sets.Load()
+}
+
+func TestEachDistinctNodeIsComputedOnce(t *testing.T) {
+	dev := &spy{Device: cpu.New(2)}
+	sets := crossings(t, dev, counting(100, 100, 10))
+	if averages, pairs := dev.launched("window"), dev.launched("compare"); sets != 100_000 || averages != 200 || pairs != 10_000 {
+		t.Errorf("%d sets took %d averages and %d comparisons, want 100000, 200 and 10000", sets, averages, pairs)
+	}
+}
+
+func TestMemoryDoesNotGrowWithTheGrid(t *testing.T) {
+	for _, side := range []int{10, 100, 1000} {
+		dev := &spy{Device: cpu.New(2), total: 2 << 20}
+		sets := crossings(t, dev, counting(side, side, 1))
+		if sets != int64(side*side) || int64(dev.allocated) > dev.total || dev.launched("window") > max(sets/10, 20) {
+			t.Errorf("%d sets took %d bytes of %d and %d averages", sets, dev.allocated, dev.total, dev.launched("window"))
+		}
+	}
+}
+
+func TestTilesCoverTheGridOnce(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		grid := counting(rapid.SliceOfN(rapid.IntRange(1, 12), 0, 4).Draw(t, "sizes")...)
+		largest := grid.whole()
+		for p := range largest {
+			largest[p].n = rapid.IntRange(1, largest[p].n).Draw(t, "side")
+		}
+		tiles, seen := newTiling(grid.whole(), largest), make([]int, grid.Size())
+		for i := range tiles.count {
+			for _, point := range grid.sets(tiles.tile(i), allParams).Points() {
+				seen[point]++
+			}
+		}
+		for point, n := range seen {
+			if n != 1 {
+				t.Fatalf("the point %v is in %d tiles", grid.Values(int64(point)), n)
+			}
+		}
+	})
+}

@@ -1,0 +1,183 @@
+package engine_test
+
+import (
+	"math"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
+
+	"github.com/warpdesk/warpdesk/engine"
+	"github.com/warpdesk/warpdesk/engine/backtest"
+	"github.com/warpdesk/warpdesk/engine/factor"
+	"github.com/warpdesk/warpdesk/engine/market"
+	"github.com/warpdesk/warpdesk/kernels/cuda/cudatest"
+)
+
+func open(t *testing.T, o engine.Options) *engine.Engine {
+	e := engine.New(o)
+	t.Cleanup(func() {
+		if err := e.Close(); err != nil {
+			t.Error(err)
+		}
+	})
+	return e
+}
+
+func drawSweep(t *rapid.T) backtest.SweepJob {
+	job := backtest.SweepJob{Strategy: drawStrategy(t), Symbols: drawSymbols(t), By: backtest.Sharpe}
+	if first := job.Symbols[0]; rapid.Bool().Draw(t, "ranged") {
+		from := rapid.IntRange(0, first.Len()-1).Draw(t, "from")
+		var err error
+		if job.Range, err = market.ParseRange(first.FormatTime(from), first.FormatTime(rapid.IntRange(from, first.Len()-1).Draw(t, "to"))); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return job
+}
+
+func TestSweepEqualsSingleBacktests(t *testing.T) {
+	e := open(t, engine.Options{Device: "cpu", Threads: 1})
+	reasons := make(map[backtest.Reason]bool)
+	property := func(rt *rapid.T) {
+		job := drawSweep(rt)
+		sweep, _, err := e.Sweep(t.Context(), job, nil)
+		if err != nil {
+			rt.Fatal(err)
+		}
+		symbols := make(map[string]bool)
+		for _, row := range sweep.Rows {
+			symbols[row.Symbol] = true
+			single := backtest.Job{Strategy: job.Strategy, Symbols: job.Symbols, Range: job.Range, Values: row.Values, Only: row.Symbol}
+			results, _, err := e.Backtest(t.Context(), single, nil)
+			if err != nil {
+				rt.Fatal(err)
+			}
+			for _, trade := range results[0].Trades {
+				reasons[trade.Reason] = true
+			}
+			for _, m := range backtest.AllMetrics() {
+				got, want := row.Metrics.Get(m), results[0].Metrics.Get(m)
+				if math.IsNaN(got) != math.IsNaN(want) || math.Abs(got-want) > 1e-9*(1+math.Abs(want)) {
+					rt.Fatalf("%s %v: the sweep's %s is %v, the backtest's %v", row.Symbol, row.Values, m, got, want)
+				}
+			}
+		}
+		if sets, _ := backtest.CountSets(job.Strategy); int64(len(sweep.Rows)) != sets*int64(len(symbols)) {
+			rt.Fatalf("%d rows for %d sets on %d symbols", len(sweep.Rows), sets, len(symbols))
+		}
+	}
+	rapid.Check(t, func(rt *rapid.T) {
+		for range 4 {
+			property(rt)
+		}
+	})
+	for r := backtest.StillOpen; r <= backtest.Ruin; r++ {
+		if !reasons[r] {
+			t.Errorf("no drawn trade ended by %s", r)
+		}
+	}
+}
+
+var exactly = cmp.Options{cmp.Comparer(same), cmp.AllowUnexported(backtest.Metrics{})}
+
+// checkSameResults holds a device, at any number of threads and batch size, to the bits of one plain run.
+func checkSameResults(t *testing.T, device string) {
+	plain, other := open(t, engine.Options{Device: "cpu", Threads: 1}), open(t, engine.Options{})
+	rapid.Check(t, func(rt *rapid.T) {
+		other.Configure(engine.Options{
+			Device: device, Threads: rapid.IntRange(1, 5).Draw(rt, "threads"),
+			BatchSize: rapid.SampledFrom([]int{0, 1, 2, 5, 7, 16}).Draw(rt, "batch size"),
+		})
+		job := drawSweep(rt)
+		var rows [2][]backtest.Row
+		var singles [2][]backtest.Result
+		for i, e := range []*engine.Engine{plain, other} {
+			sweep, _, err := e.Sweep(t.Context(), job, nil)
+			if err != nil {
+				rt.Fatal(err)
+			}
+			rows[i] = sweep.Rows
+			single := backtest.Job{Strategy: job.Strategy, Symbols: job.Symbols, Range: job.Range, Values: sweep.Rows[0].Values}
+			if singles[i], _, err = e.Backtest(t.Context(), single, nil); err != nil {
+				rt.Fatal(err)
+			}
+		}
+		if diff := cmp.Diff(rows[0], rows[1], exactly); diff != "" {
+			rt.Fatalf("the sweeps differ:\n%s", diff)
+		}
+		for s, want := range singles[0] {
+			if got := singles[1][s]; !slices.Equal(got.Trades, want.Trades) || !slices.Equal(got.Equity, want.Equity) {
+				rt.Fatalf("the trades differ:\n%s", cmp.Diff(want.Trades, got.Trades))
+			}
+		}
+	})
+}
+
+func TestThreadsAndBatchSizeChangeNothing(t *testing.T) { checkSameResults(t, "cpu") }
+
+func TestCUDAChangesNothing(t *testing.T) {
+	cudatest.Use(t, cudatest.Options{})
+	checkSameResults(t, "cuda")
+}
+
+// upTo returns the bars of the symbols that have any up to a time.
+func upTo(symbols []*market.Bars, last int64) []*market.Bars {
+	var cut []*market.Bars
+	for _, b := range symbols {
+		if n, _ := slices.BinarySearch(b.Time, last+1); n > 0 {
+			cut = append(cut, b.Slice(0, n))
+		}
+	}
+	return cut
+}
+
+func TestDroppingLaterBarsChangesNoEarlierValue(t *testing.T) {
+	e := open(t, engine.Options{Device: "cpu", Threads: 1})
+	rapid.Check(t, func(rt *rapid.T) {
+		var job factor.Job
+		for _, text := range append(everyFunction(), drawSeries(rt, []string{"1", "4", "70"}, 3), "monthly(weekly(rank(close)))", "weekly(monthly(close))") {
+			job.Formulas = append(job.Formulas, factor.Formula{Name: text, Text: text})
+		}
+		job.Symbols = drawSymbols(rt)
+		whole, _, err := e.Factors(t.Context(), job, nil)
+		if err != nil {
+			rt.Fatal(err)
+		}
+		last := rapid.SampledFrom(job.Symbols[0].Time).Draw(rt, "last")
+		job.Symbols = upTo(job.Symbols, last)
+		parts, _, err := e.Factors(t.Context(), job, nil)
+		if err != nil {
+			rt.Fatal(err)
+		}
+		for _, part := range parts {
+			s := slices.IndexFunc(whole, func(r factor.Result) bool { return r.Bars.Symbol == part.Bars.Symbol })
+			for f, column := range part.Columns {
+				if !slices.EqualFunc(column, whole[s].Columns[f][:len(column)], same) {
+					rt.Fatalf("%s of %s changes when the bars after %s are dropped", job.Formulas[f].Text, part.Bars.Symbol, time.Unix(0, last).UTC())
+				}
+			}
+		}
+	})
+}
+
+func TestDroppingLaterBarsChangesNoEarlierEquity(t *testing.T) {
+	e := open(t, engine.Options{Device: "cpu", Threads: 1})
+	rapid.Check(t, func(rt *rapid.T) {
+		job := backtest.Job{Strategy: drawStrategy(rt), Symbols: drawSymbols(rt), Only: "A"}
+		whole, _, err := e.Backtest(t.Context(), job, nil)
+		if err != nil {
+			rt.Fatal(err)
+		}
+		job.Symbols = upTo(job.Symbols, rapid.SampledFrom(job.Symbols[0].Time).Draw(rt, "last"))
+		part, _, err := e.Backtest(t.Context(), job, nil)
+		if err != nil {
+			rt.Fatal(err)
+		}
+		if got := part[0].Equity; !slices.Equal(got, whole[0].Equity[:len(got)]) {
+			rt.Fatalf("equity changes when the bars after the first %d are dropped", len(got))
+		}
+	})
+}
