@@ -134,6 +134,7 @@ func TestRepairsAreMadeAndCounted(t *testing.T) {
 2020-01-09,10,12,1,10,2
 2020-01-10,10,12,9,11
 2020-01-13,-1,0,-3,-2,0
+#N/A,10,12,9,11,1
 2020-01-14,10,12,9,1`)
 	if err != nil {
 		t.Fatal(err)
@@ -156,7 +157,8 @@ X 2020-01-13 -1/0/-3/-2 0`, dump(d)); diff != "" {
 		"1 row repeating an earlier one: left out (X.csv:8).",
 		"1 row with an earlier row's time but other values: the later row kept (X.csv:10).",
 		"1 row with fewer cells than the header: the last ones taken as empty (X.csv:11).",
-		"1 row cut off by the end of the file: left out (X.csv:13).",
+		"1 row cut off by the end of the file: left out (X.csv:14).",
+		"1 row without a time, such as a note or a total: left out (X.csv:13).",
 		"1 bar with a suspected bad tick: kept as written (X.csv:10).",
 	}, d.Report.Lines()); diff != "" {
 		t.Error(diff)

@@ -39,7 +39,7 @@ var repairWords = [repairKinds]struct{ one, many, what string }{
 	shortRow:    {"row", "rows", "with fewer cells than the header: the last ones taken as empty"},
 	cutOff:      {"row", "rows", "cut off by the end of the file: left out"},
 	notABar:     {"row", "rows", "without a time, such as a note or a total: left out"},
-	noVolume:    {"file", "files", "without a volume column: volume left empty"},
+	noVolume:    {"file", "files", "without a column named Volume: volume left empty"},
 	closeOnly:   {"file", "files", "with closes only: open, high and low equal the close"},
 	skippedFile: {"file or folder", "files or folders", "that did not hold bars as CSV: skipped"},
 	lookAlike:   {"symbol", "symbols", "spelled like another but for letter case or punctuation: kept apart"},

@@ -92,10 +92,6 @@ func (in *input) parse(ctx context.Context, text []byte, index int32, advance fu
 func (p *parser) rows(ctx context.Context) iter.Seq2[row, error] {
 	return func(yield func(row, error) bool) {
 		r := newCSVReader(p.body, p.separator)
-		r.Comment = '#'
-		if p.columns[symbolColumn] == 0 {
-			r.Comment = 0 // some brokers' symbols start with #
-		}
 		for n := 0; ; n++ {
 			cells, err := r.Read()
 			if err == nil && n%rowsPerCheck == 0 {
@@ -194,7 +190,7 @@ func (p *parser) skipOrRefuse(row row, cause error) error {
 	if again := newHeader(row.cells); again.known() > 2 && again.columns != p.columns {
 		return row.errorf("a second header has other columns than the first; put its table in a file of its own")
 	}
-	isNote := filled(row.cells) == 1 && strings.ContainsFunc(cell, unicode.IsLetter)
+	isNote := filled(row.cells) == 1 && strings.ContainsFunc(cell, unicode.IsLetter) || strings.HasPrefix(row.cells[0], "#")
 	if !isNote && strings.ContainsFunc(cell+p.cell(row.cells, clockColumn), unicode.IsDigit) {
 		return row.errorf("%.40q %v", cell, cause)
 	}
