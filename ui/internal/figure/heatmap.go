@@ -93,10 +93,10 @@ func (h *heat) drawCells(p *pen, f *frame) {
 	for row := firstRow; row < endRow; row++ {
 		for col := firstCol; col < endCol; col++ {
 			v := h.Value(col, row)
-			cell, ok := f.clip(f.cell(col, row))
-			if !ok || math.IsNaN(v) {
+			if math.IsNaN(v) {
 				continue
 			}
+			cell, _ := f.clip(f.cell(col, row))
 			shade := h.shade(v)
 			p.SetColor(ramp[shade])
 			p.fillRect(cell)

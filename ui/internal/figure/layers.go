@@ -42,7 +42,7 @@ func (c *candles) draw(p *pen, f *frame) {
 			part(0.5, e.lo, e.hi)
 			part(half, min(opening, closing), max(opening, closing))
 		} else {
-			part(max(0.5, min(f.pitch()*vg.Length(to-from), 1.5)/2), e.lo, e.hi)
+			part(min(f.columnWidth(), 2)/2, e.lo, e.hi)
 		}
 	})
 }
@@ -93,58 +93,81 @@ func (l *line) extent(first, end int) extent {
 	return e
 }
 
+// A stretch is the values of a line in one column, from the end that it enters
+// by to the end that it leaves by.
+type stretch struct{ in, out vg.Point }
+
 func (l *line) draw(p *pen, f *frame) {
-	var run, edge []vg.Point // edge is the side of run that is farther from zero
+	var run []stretch
 	flush := func() {
-		l.drawRun(p, f, run, edge)
-		run, edge = run[:0], edge[:0]
+		if len(run) > 0 && l.shaded {
+			l.shade(p, f, run)
+		}
+		l.trace(p, f, run)
+		run = run[:0]
 	}
 	place := func(x vg.Length, v float64) vg.Point {
 		// Only a bar beyond the edge can be this far out.
 		return vg.Point{X: x, Y: clamp(f.py(v), f.Min.Y-1e5, f.Max.Y+1e5)}
 	}
 	f.columns(func(from, to int, x vg.Length) {
-		e := l.series.extent(from, to)
-		if e.empty() {
+		switch e := l.series.extent(from, to); {
+		case e.empty():
 			flush()
-			return
-		}
-		a, b := place(x, e.lo), place(x, e.hi)
-		if l.shaded && -e.lo > e.hi {
-			edge = append(edge, a)
-		} else if l.shaded {
-			edge = append(edge, b)
-		}
-		if l.values[from] > l.values[to-1] {
-			a, b = b, a
-		}
-		if run = append(run, a); a != b {
-			run = append(run, b)
+		case l.values[from] > l.values[to-1]:
+			run = append(run, stretch{place(x, e.hi), place(x, e.lo)})
+		default:
+			run = append(run, stretch{place(x, e.lo), place(x, e.hi)})
 		}
 	})
 	flush()
 }
 
-func (l *line) drawRun(p *pen, f *frame, run, edge []vg.Point) {
-	if len(run) == 0 {
-		return
-	}
-	if len(run) == 1 { // a value between two gaps still shows
-		if dot, ok := f.clip(grow(vg.Rectangle{Min: run[0], Max: run[0]}, 1)); ok {
-			p.box(l.ink, dot)
+func (l *line) shade(p *pen, f *frame, run []stretch) {
+	zero := f.py(0)
+	edge := make([]vg.Point, 0, len(run)+2)
+	for _, s := range run {
+		if (s.in.Y-zero)*(s.in.Y-zero) > (s.out.Y-zero)*(s.out.Y-zero) {
+			s.out = s.in
 		}
-		return
+		edge = append(edge, s.out)
 	}
-	c := p.within(f)
-	if l.shaded {
-		zero := f.py(0)
-		edge = append(edge, vg.Point{X: edge[len(edge)-1].X, Y: zero}, vg.Point{X: edge[0].X, Y: zero})
-		p.SetColor(p.tint(l.ink, 60))
-		p.fill(c.ClipPolygonXY(edge)...)
+	edge = append(edge, vg.Point{X: edge[len(edge)-1].X, Y: zero}, vg.Point{X: edge[0].X, Y: zero})
+	p.SetColor(p.tint(l.ink, 60))
+	p.fill(p.within(f).ClipPolygonXY(edge)...)
+}
+
+// trace strokes a run. Where neighbouring stretches are tall and overlap, solid
+// columns give the same picture for a fraction of the cost.
+func (l *line) trace(p *pen, f *frame, run []stretch) {
+	const tall = 4
+	var pts []vg.Point
+	flush := func() {
+		for _, part := range p.within(f).ClipLinesXY(pts) {
+			p.stroke(l.ink, 1.3, part...)
+		}
+		pts = pts[:0]
 	}
-	for _, part := range c.ClipLinesXY(run) {
-		p.stroke(l.ink, 1.3, part...)
+	var last vg.Rectangle // the column before, if it was solid
+	for _, s := range run {
+		column := rect(s.in.X-0.5, min(s.in.Y, s.out.Y)-0.5, s.in.X+0.5, max(s.in.Y, s.out.Y)+0.5)
+		if column.Size().Y < tall && len(run) > 1 {
+			if pts, last = append(pts, s.in), (vg.Rectangle{}); s.out != s.in {
+				pts = append(pts, s.out)
+			}
+			continue
+		}
+		if len(pts) > 0 && (column.Min.Y > last.Max.Y || column.Max.Y < last.Min.Y) {
+			pts = append(pts, s.in)
+			flush()
+		}
+		pts, last = append(pts[:0], s.out), column
+		column.Max.X = column.Min.X + min(f.columnWidth(), 2)
+		if column, ok := f.clip(column); ok {
+			p.box(l.ink, column)
+		}
 	}
+	flush()
 }
 
 func (l *line) legend() []key { return []key{{l.label, l.ink, lineGlyph}} }

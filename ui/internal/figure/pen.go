@@ -10,6 +10,8 @@ import (
 	"gonum.org/v1/plot/font/liberation"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/warpdesk/warpdesk/ui/internal/raster"
 )
 
 var (
@@ -58,6 +60,10 @@ func (p *pen) fill(pts ...vg.Point) {
 }
 
 func (p *pen) fillRect(r vg.Rectangle) {
+	if c, ok := p.Canvas.(*raster.Canvas); ok {
+		c.FillRect(r)
+		return
+	}
 	p.fill(r.Min, vg.Point{X: r.Max.X, Y: r.Min.Y}, r.Max, vg.Point{X: r.Min.X, Y: r.Max.Y})
 }
 

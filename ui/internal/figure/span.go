@@ -90,11 +90,17 @@ func (f *frame) contains(at vg.Point) bool {
 // pitch returns the width of one bar.
 func (f *frame) pitch() vg.Length { return f.Size().X / vg.Length(f.x.width()) }
 
+// merged returns how many bars share a column.
+func (f *frame) merged() int { return int(math.Ceil(float64(1 / f.pitch()))) }
+
+// columnWidth is at least a point, and under two if bars are merged.
+func (f *frame) columnWidth() vg.Length { return f.pitch() * vg.Length(f.merged()) }
+
 // columns calls visit for each run of bars [from, to) in view, and one beyond
 // each edge. A run is one bar, or as many as fill a point. Runs start at
 // multiples of their length, so that panning does not regroup them.
 func (f *frame) columns(visit func(from, to int, x vg.Length)) {
-	size := int(math.Ceil(float64(1 / f.pitch())))
+	size := f.merged()
 	first, end := f.x.items()
 	n := int(f.x.n)
 	for from := max(0, first/size-1) * size; from < min(n, end+size); from += size {

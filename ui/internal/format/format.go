@@ -9,14 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
-
 	"github.com/warpdesk/warpdesk/engine/backtest"
 	"github.com/warpdesk/warpdesk/engine/strategy"
 )
-
-var grouped = message.NewPrinter(language.English)
 
 // Fixed writes v with grouped thousands and the given decimals. NaN is "n/a",
 // and a number too long to read takes an exponent.
@@ -31,7 +26,16 @@ func Fixed(v float64, decimals int) string {
 	case math.Abs(v) < 0.5*math.Pow10(-decimals):
 		v = 0 // not "-0.00"
 	}
-	return grouped.Sprintf("%.*f", decimals, v)
+	return grouped(strconv.FormatFloat(v, 'f', decimals, 64))
+}
+
+// grouped puts commas between the thousands of a plain decimal number.
+func grouped(number string) string {
+	whole, _, _ := strings.Cut(number, ".")
+	for at := len(whole) - 3; at > 0 && number[at-1] != '-'; at -= 3 {
+		number = number[:at] + "," + number[at:]
+	}
+	return number
 }
 
 // Number writes a value of unknown size: two decimals, or more if it is small.
@@ -77,7 +81,7 @@ func Count[N int | int64](n N, noun string) string {
 	if n != 1 {
 		noun += "s"
 	}
-	return grouped.Sprintf("%d %s", int64(n), noun)
+	return grouped(strconv.FormatInt(int64(n), 10)) + " " + noun
 }
 
 // Metric writes a value of m in its unit.

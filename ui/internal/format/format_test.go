@@ -11,6 +11,7 @@ import (
 func TestFormats(t *testing.T) {
 	for i, c := range []struct{ got, want string }{
 		{Money(-1234567.891), "-1,234,567.89"},
+		{Money(-123456), "-123,456.00"},
 		{Money(-0.001), "0.00"},
 		{Money(3e15), "3e+15"},
 		{Number(182.5), "182.50"},

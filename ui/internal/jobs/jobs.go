@@ -131,7 +131,7 @@ type Job struct {
 // Progress records how much of the job is done, from 0 to 1.
 func (j *Job) Progress(fraction float64) {
 	j.fraction.Store(math.Float64bits(fraction))
-	j.progress.Send(j.runner.post, func() { j.runner.changed(j) })
+	j.progress.Send(j.postOnBeat, func() { j.runner.changed(j) })
 }
 
 // Fraction returns the latest Progress.
@@ -151,11 +151,20 @@ func (j *Job) TimeLeft(now time.Time) (time.Duration, bool) {
 // Update runs show on the UI thread, unless a newer update or the job's end
 // comes first.
 func (j *Job) Update(show func()) {
-	j.update.Send(j.runner.post, func() {
+	j.update.Send(j.postOnBeat, func() {
 		if slices.Contains(j.runner.running, j) {
 			show()
 		}
 	})
+}
+
+// beat is the time between a job's redraws. Each repaints the whole window, on
+// cores that the job is using.
+const beat = 200 * time.Millisecond
+
+// postOnBeat makes progress and updates arrive together, and so share a frame.
+func (j *Job) postOnBeat(call func()) {
+	time.AfterFunc(beat-time.Since(j.started)%beat, func() { j.runner.post(call) })
 }
 
 // A Mailbox keeps only the newest of the calls that wait for the UI thread,

@@ -56,13 +56,18 @@ func TestCancelledJobStillFinishes(t *testing.T) {
 func TestOnlyTheNewestUpdateWaits(t *testing.T) {
 	r, queue := newRunner(t)
 	var shown []int
-	r.Start("sweep", "Sweeping", func(_ context.Context, job *Job) func() {
+	sent := make(chan struct{})
+	r.Start("sweep", "Sweeping", func(ctx context.Context, job *Job) func() {
 		for i := range 10_000 {
-			job.Progress(float64(i) / 10_000)
 			job.Update(func() { shown = append(shown, i) })
 		}
+		close(sent)
+		<-ctx.Done()
 		return func() {}
 	})
+	<-sent
+	(<-queue)()
+	r.Cancel()
 	drain(r, queue)
 	if !slices.Equal(shown, []int{9999}) {
 		t.Errorf("shown %v", shown)

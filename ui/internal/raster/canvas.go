@@ -30,7 +30,7 @@ type Canvas struct {
 }
 
 type state struct {
-	color color.RGBA
+	color uint32  // premultiplied, as a pixel's bytes read in little-endian order
 	width float64 // of a line, in points
 	// The pixel of (x, y) is origin + x*xAxis + y*yAxis.
 	origin, xAxis, yAxis point
@@ -69,7 +69,7 @@ func (c *Canvas) SetColor(col color.Color) {
 		col = color.Black
 	}
 	r, g, b, a := col.RGBA()
-	c.color = color.RGBA{R: uint8(r >> 8), G: uint8(g >> 8), B: uint8(b >> 8), A: uint8(a >> 8)}
+	c.color = r>>8 | g>>8<<8 | b>>8<<16 | a>>8<<24
 }
 
 // Rotate implements vg.Canvas.

@@ -1,6 +1,7 @@
 package raster
 
 import (
+	"encoding/binary"
 	"image"
 	"image/draw"
 	"math"
@@ -18,6 +19,9 @@ func (c *Canvas) Fill(path vg.Path) {
 		}
 	})
 }
+
+// FillRect is Fill for an upright rectangle, without the cost of a path.
+func (c *Canvas) FillRect(r vg.Rectangle) { c.fillRect(snap(c.pixel(r.Min), c.pixel(r.Max))) }
 
 // Stroke implements vg.Canvas.
 func (c *Canvas) Stroke(path vg.Path) {
@@ -71,13 +75,19 @@ func (c *Canvas) fillRect(r image.Rectangle) {
 	}
 	pix, stride, n := c.img.Pix, c.img.Stride, 4*r.Dx()
 	first := c.img.PixOffset(r.Min.X, r.Min.Y)
+	opaque := c.color>>24 == 255
 	for y, at := 0, first; y < r.Dy(); y, at = y+1, at+stride {
-		if y > 0 && c.color.A == 255 {
+		switch {
+		case !opaque:
+			for x := 0; x < n; x += 4 {
+				c.blend(at+x, 255)
+			}
+		case y > 0 && n > 16:
 			copy(pix[at:at+n], pix[first:])
-			continue
-		}
-		for x := 0; x < n; x += 4 {
-			c.blend(at+x, 255)
+		default:
+			for x := 0; x < n; x += 4 {
+				binary.LittleEndian.PutUint32(pix[at+x:], c.color)
+			}
 		}
 	}
 }
@@ -157,11 +167,14 @@ func (c *Canvas) stamp(mask *image.Alpha, at image.Point) {
 }
 
 // blend lays cover/255 of the current colour over the pixel at a byte offset.
+// It works on all four channels at once, spread over the 16-bit lanes of a word.
 func (c *Canvas) blend(offset int, cover uint32) {
-	p := c.img.Pix[offset : offset+4 : offset+4]
-	keep := 255 - uint32(c.color.A)*cover/255
-	p[0] = uint8((uint32(c.color.R)*cover + uint32(p[0])*keep) / 255)
-	p[1] = uint8((uint32(c.color.G)*cover + uint32(p[1])*keep) / 255)
-	p[2] = uint8((uint32(c.color.B)*cover + uint32(p[2])*keep) / 255)
-	p[3] = uint8((uint32(c.color.A)*cover + uint32(p[3])*keep) / 255)
+	const lanes, ones = 0x00ff00ff00ff00ff, 0x0001000100010001
+	p := c.img.Pix[offset : offset+4]
+	keep := 255 - uint64(c.color>>24*cover/255)
+	sum := spread(c.color)*uint64(cover) + spread(binary.LittleEndian.Uint32(p))*keep
+	sum = (sum + sum>>8&lanes + ones) >> 8 & lanes // each lane over 255
+	binary.LittleEndian.PutUint32(p, uint32(sum|sum>>24))
 }
+
+func spread(pixel uint32) uint64 { return uint64(pixel&0x00ff00ff) | uint64(pixel&0xff00ff00)<<24 }

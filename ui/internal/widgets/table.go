@@ -145,7 +145,7 @@ func (t *Table) sort() {
 
 // measure widens each column to fit its title, its extremes and a sample.
 func (t *Table) measure() {
-	const sample = 200
+	const sample = 30
 	for i, c := range t.columns {
 		var longest string
 		consider := func(row int) {
