@@ -51,9 +51,13 @@ type Queue struct {
 // Run launches c.
 func (q *Queue) Run(ctx context.Context, c Call) error {
 	sig := c.Out[0].Op.Signature()
-	args := C.Args{tasks: C.i64(c.Tasks), outputs: C.i64(len(c.Out))}
-	for i, out := range c.Out {
-		args.out[i] = C.Output{first: C.Ref(out.First), step: C.i64(RowBytes(sig.Out, c.Frame.bars)), op: C.i64(out.Op)}
+	args := C.Args{op: C.i64(c.Out[0].Op), tasks: C.i64(c.Tasks)}
+	for _, out := range c.Out {
+		var slot Op
+		if out.Op.IsComparison() {
+			slot = out.Op - GT
+		}
+		args.out[slot] = C.Output{first: C.Ref(out.First), step: C.i64(RowBytes(sig.Out, c.Frame.bars))}
 	}
 	spareRow := RowBytes(Reals, c.Frame.bars)
 	for i := range sig.Spares {

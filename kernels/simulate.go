@@ -82,7 +82,7 @@ type Simulation struct {
 
 // Simulate launches s.
 func (q *Queue) Simulate(ctx context.Context, s Simulation) error {
-	args := C.Args{tasks: C.i64(s.Tasks), outputs: 1}
+	args := C.Args{tasks: C.i64(s.Tasks)}
 	args.out[0] = C.Output{first: C.Ref(s.Out), step: C.i64(MetricBytes(1, s.Markets.table.len))}
 	delay := 1.0
 	if s.FillAtClose {

@@ -70,14 +70,14 @@ typedef struct {
 // An Output gives task i the row at first + i * step.
 typedef struct {
   Ref first;
-  i64 step, op;
+  i64 step;
 } Output;
 
 // Args heads the argument block of a launch; the operands' cells follow it.
 // A launch runs `tasks` instances of an operation over `parts`: the frame's
 // Segments, Spans or moments. Work item i is task i % tasks of part i / tasks.
 typedef struct {
-  i64 tasks, outputs;
+  i64 op, tasks;
   Ref parts;
   Output out[MAX_OUTPUTS];
   Operand in[MAX_OPERANDS];

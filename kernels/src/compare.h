@@ -30,23 +30,27 @@ FN word relation(i64 op, Order now, Order before) {
   }
 }
 
+// Output i is for the comparison OP_GT + i, and has no step if that is not wanted.
 FN void compare_item(Launch l, i64 part, i64 task) {
   Span s = span_of(l, part);
   GLOBAL const real *a = reals_in(l, 0, task, s.start);
   Source b = source(l, 1, task, s.start);
 
-  // orders[0] stands for the word before the span, of which one bar matters.
-  Order orders[1 + SPAN_BARS / WORD_BARS];
-  orders[0].ge = (word)(s.from > 0 && a[s.from - 1] >= value_at(b, s.from - 1)) << 63;
-  orders[0].le = (word)(s.from > 0 && a[s.from - 1] <= value_at(b, s.from - 1)) << 63;
-  i64 words = padded(s.to - s.from) / WORD_BARS;
-  EACH_WORD(w, words) orders[1 + w] = order_of_word(a, b, s.from + w * WORD_BARS);
+  // Of the word before the span, only the last bar matters.
+  Order before = {0, 0};
+  if (s.from > 0) {
+    real x = a[s.from - 1], y = value_at(b, s.from - 1);
+    before.ge = (word)(x >= y) << 63, before.le = (word)(x <= y) << 63;
+  }
+  // Constant indexes keep these in registers.
+  GLOBAL word *out[MAX_OUTPUTS];
+  UNROLL for (int i = 0; i < MAX_OUTPUTS; i++) out[i] = l.args->out[i].step && lane_index() == 0 ? bits_out(l, i, task, s.start) : 0;
 
-  if (lane_index() != 0) return;
-  for (int i = 0; i < l.args->outputs; i++) {
-    GLOBAL word *out = bits_out(l, i, task, s.start + s.from);
-    i64 op = l.args->out[i].op;
-    EACH_WORD(w, words) out[w] = relation(op, orders[1 + w], orders[w]);
+  for (i64 t = s.from; t < s.to; t += WORD_BARS) {
+    Order now = order_of_word(a, b, t);
+    UNROLL for (int i = 0; i < MAX_OUTPUTS; i++)
+      if (out[i]) out[i][(word)t / WORD_BARS] = relation(OP_GT + i, now, before);
+    before = now;
   }
 }
 
@@ -54,7 +58,7 @@ FN void logic_item(Launch l, i64 part, i64 task) {
   Segment s = segment_of(l, part);
   GLOBAL word *out = bits_out(l, 0, task, s.start);
   GLOBAL const word *a = bits_in(l, 0, task, s.start);
-  i64 op = l.args->out[0].op, words = padded(s.bars) / WORD_BARS;
+  i64 op = l.args->op, words = padded(s.bars) / WORD_BARS;
 
   if (op == OP_NOT) {
     for (i64 w = 0; w < words; w++) out[w] = ~a[w];

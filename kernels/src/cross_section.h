@@ -39,7 +39,7 @@ FN void cross_section_item(Launch l, i64 part, i64 task) {
   GLOBAL const real *x = reals_in(l, 0, task, 0);
   GLOBAL const int *places = (GLOBAL const int *)input(l, 1, task) + moment.start;
   GLOBAL real *out = reals_out(l, 0, task, 0), *values = reals_out(l, 1, task, moment.start);
-  i64 op = l.args->out[0].op, n = 0;
+  i64 op = l.args->op, n = 0;
   for (i64 i = 0; i < moment.bars; i++)
     if (is_defined(x[places[i]])) values[n++] = x[places[i]];
 

@@ -18,11 +18,23 @@ FN real root(real x) { return x >= 0 ? __builtin_sqrt(x) : __builtin_nan(""); }
 FN int lowest_bit(word w) { return __builtin_ctzll(w); }
 FN int highest_bit(word w) { return 63 - __builtin_clzll(w); }
 
+// A pair is two reals on every device, so sums split between its halves come
+// out the same everywhere. Scalar code uses it to do two things at once.
+typedef real pair __attribute__((vector_size(2 * sizeof(real))));
+
+FN pair pair_of(real a, real b) { return (pair){a, b}; }
+FN real left(pair p) { return p[0]; }
+FN real right(pair p) { return p[1]; }
+#ifdef __x86_64__
+FN pair pair_min(pair a, pair b) { return _mm_min_pd(a, b); }
+FN pair pair_max(pair a, pair b) { return _mm_max_pd(a, b); }
+#else
+FN pair pair_min(pair a, pair b) { return pair_of(a[0] < b[0] ? a[0] : b[0], a[1] < b[1] ? a[1] : b[1]); }
+FN pair pair_max(pair a, pair b) { return pair_of(a[0] > b[0] ? a[0] : b[0], a[1] > b[1] ? a[1] : b[1]); }
+#endif
+
 // EACH_LANE runs scalar code for the lanes that this thread stands for.
 #define EACH_LANE(i) for (int i = 0; i < LANES; i++)
-
-// EACH_WORD counts through the n words of a span.
-#define EACH_WORD(w, n) for (i64 w = 0; w < n; w++)
 
 FN int lane_index(void) { return 0; }
 FN lane splat(real x) { return x - (lane){0}; }

@@ -14,6 +14,20 @@ FN real root(real x) { return sqrt(x); }
 FN int lowest_bit(word w) { return __ffsll((i64)w) - 1; }
 FN int highest_bit(word w) { return 63 - __clzll((i64)w); }
 
+struct alignas(2 * sizeof(real)) pair {
+  real a, b;
+};
+
+FN pair pair_of(real a, real b) { return pair{a, b}; }
+FN real left(pair p) { return p.a; }
+FN real right(pair p) { return p.b; }
+FN pair operator+(pair p, pair q) { return pair{p.a + q.a, p.b + q.b}; }
+FN pair operator-(pair p, pair q) { return pair{p.a - q.a, p.b - q.b}; }
+FN pair operator*(pair p, pair q) { return pair{p.a * q.a, p.b * q.b}; }
+FN pair operator/(pair p, pair q) { return pair{p.a / q.a, p.b / q.b}; }
+FN pair pair_min(pair p, pair q) { return pair{p.a < q.a ? p.a : q.a, p.b < q.b ? p.b : q.b}; }
+FN pair pair_max(pair p, pair q) { return pair{p.a > q.a ? p.a : q.a, p.b > q.b ? p.b : q.b}; }
+
 FN int lane_index(void) { return (int)(threadIdx.x % LANES); }
 FN lane splat(real x) { return x; }
 FN lane load(const real *p) { return p[lane_index()]; }
@@ -24,10 +38,6 @@ FN mask unpack(word bits) { return (bits >> lane_index()) & 1; }
 
 // EACH_LANE runs scalar code for the lanes that this thread stands for.
 #define EACH_LANE(i) for (int i = lane_index(), once = 1; once; once = 0)
-
-// EACH_WORD counts through the n words of a span. It is unrolled so that an
-// array indexed by w can stay in registers.
-#define EACH_WORD(w, n) UNROLL for (int w = 0; w < SPAN_BARS / WORD_BARS; w++) if (w < n)
 
 // ENTRY declares a kernel that runs work items [first, end). A block's size
 // must be a multiple of LANES, so that whole warps pass the test or fail it.

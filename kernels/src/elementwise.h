@@ -28,7 +28,7 @@ FN real one_at_a_time(i64 op, real a, real b) {
 FN void elementwise_item(Launch l, i64 part, i64 task) {
   Span s = span_of(l, part);
   GLOBAL real *out = reals_out(l, 0, task, s.start);
-  i64 op = l.args->out[0].op, end = padded(s.to);
+  i64 op = l.args->op, end = padded(s.to);
 #define EACH_VECTOR for (i64 t = s.from; t < end; t += LANES)
 
   if (op == OP_SELECT) {

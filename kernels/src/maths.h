@@ -4,6 +4,7 @@
 FN real greater(real a, real b) { return a > b ? a : b; }
 FN real lesser(real a, real b) { return a < b ? a : b; }
 FN real magnitude(real x) { return x < 0 ? -x : x; }
+FN pair both(real x) { return pair_of(x, x); }
 FN int is_defined(real x) { return x == x; }
 
 // finite_or_nan turns an infinity into NaN: x * 0 is NaN just for those.

@@ -48,7 +48,7 @@ FN void recurrence_item(Launch l, i64 part, i64 task) {
   Segment s = segment_of(l, part);
   GLOBAL const real *x = reals_in(l, 0, task, s.start);
   GLOBAL real *out = reals_out(l, 0, task, s.start);
-  switch (l.args->out[0].op) {
+  switch (l.args->op) {
   case OP_SMOOTH: smooth(out, x, s.bars, count(l, 1, task), number(l, 2, task), count(l, 3, task)); break;
   case OP_WILDER_SUM: wilder_sum(out, x, s.bars, count(l, 1, task)); break;
   case OP_ACCUMULATE: accumulate(out, x, s.bars); break;

@@ -66,15 +66,24 @@ FN Exit first_touch(real side, Prices bars, real entry, real stop_loss, real tak
 // hold marks the closes of bars [first, end). It returns the bar on which
 // equity runs out, unmarked, or end.
 FN i64 hold(Tally *t, Position p, Prices bars, i64 first, i64 end) {
-  word from = (word)first + 1, to = (word)end - 1;
-  if (p.side > 0 && end - first > 2 && from / STRETCH_BLOCK != to / STRETCH_BLOCK) {
-    mark(t, equity_at(p, bars.close[first]));
-    Stretch s = stretch(bars.stretches, from, to);
-    t->returns = add_returns(t->returns, s.returns);
-    t->worst = lesser(lesser(t->worst, s.worst), equity_at(p, s.low) / t->peak);
-    t->peak = greater(t->peak, equity_at(p, s.high));
-    t->equity = equity_at(p, bars.close[to]);
-    return end;
+  word from = (word)first + 1, last = (word)end - 1;
+  if (first + 1 < end) {
+    int in_table = p.side > 0 && from / STRETCH_BLOCK != last / STRETCH_BLOCK;
+    // A short that is all in has lost everything at twice its entry price.
+    Stretch s = in_table ? stretch(bars.stretches, from, last) : scan(bars.close, (i64)from, (i64)last, (1 - p.side) * p.price);
+    real opening = equity_at(p, bars.close[first]), at_high = equity_at(p, s.high), at_low = equity_at(p, s.low);
+    real least = lesser(at_low, at_high), most = greater(at_low, at_high);
+
+    // Without the table, the order of the closes matters only if their whole
+    // range could be a new worst drawdown. That is rare after the first trades.
+    if (opening > 0 && (in_table || least > t->worst * most)) {
+      mark(t, opening);
+      t->returns = add_returns(t->returns, s.returns);
+      t->worst = lesser(lesser(t->worst, s.worst), least / t->peak);
+      t->peak = greater(t->peak, most);
+      t->equity = equity_at(p, bars.close[last]);
+      return end;
+    }
   }
   for (i64 bar = first; bar < end; bar++) {
     real equity = equity_at(p, bars.close[bar]);
@@ -97,7 +106,7 @@ FN void simulate_item(Launch l, i64 part, i64 task) {
   i64 delay = count(l, IN_FILL_DELAY, task); // bars from a signal to its fill
   GLOBAL const real *quotes = delay ? bars.open : bars.close;
 
-  Tally tally = {{0, 0, 0, 0}, cash, cash, 1, 0, 0, 0, 0, 0};
+  Tally tally = {one_return(0), cash, cash, 1, both(0), 0, 0, 0};
   real balance = cash;
   i64 last_exit = m.bars; // the bar of an exit whose close is not marked yet
   for (i64 t = m.first; balance > 0 && (t = next_signal(enter_long, enter_short, t, m.bars)) + delay < m.bars;) {

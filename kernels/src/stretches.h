@@ -6,8 +6,9 @@
 // one to its block's end, and over the blocks a disjoint sparse table. Pieces
 // never overlap, which would give false drawdowns, and are never subtracted.
 
+// Returns holds sums over all returns on the left, and over the negative ones on the right.
 typedef struct {
-  real gains, losses, gain_squares, loss_squares; // sums of returns; losses are negative
+  pair sums, squares;
 } Returns;
 
 typedef struct {
@@ -17,14 +18,16 @@ typedef struct {
   real unused; // fills the cache line
 } Stretch;
 
-FN Returns add_return(Returns sums, real r) {
-  real loss = lesser(r, 0), gain = r - loss;
-  Returns out = {sums.gains + gain, sums.losses + loss, sums.gain_squares + gain * gain, sums.loss_squares + loss * loss};
+// with_loss pairs x with its negative part.
+FN pair with_loss(real x) { return pair_min(both(x), pair_of(INFINITE, 0)); }
+
+FN Returns one_return(real r) {
+  Returns out = {with_loss(r), with_loss(r) * with_loss(r)};
   return out;
 }
 
 FN Returns add_returns(Returns a, Returns b) {
-  Returns out = {a.gains + b.gains, a.losses + b.losses, a.gain_squares + b.gain_squares, a.loss_squares + b.loss_squares};
+  Returns out = {a.sums + b.sums, a.squares + b.squares};
   return out;
 }
 
@@ -37,8 +40,7 @@ FN Stretch join(Stretch a, Stretch b) {
 }
 
 FN Stretch one_bar(GLOBAL const real *close, i64 t) {
-  Returns none = {0, 0, 0, 0};
-  Stretch out = {t ? add_return(none, close[t] / close[t - 1] - 1) : none, close[t], close[t], 1, 0};
+  Stretch out = {one_return(t ? close[t] / close[t - 1] - 1 : 0), close[t], close[t], 1, 0};
   return out;
 }
 
@@ -63,6 +65,24 @@ FN Stretch stretch(Stretches s, word first, word last) {
     if (a < b) out = join(out, level[b]);
   }
   return join(out, s.heads[last]);
+}
+
+// scan sums up bars first to last, two at a time, for a position whose equity
+// is proportional to the distance of the close from `zero`. It leaves worst at 1.
+FN Stretch scan(GLOBAL const real *close, i64 first, i64 last, real zero) {
+  pair sums = both(0), losses = both(0), squares = both(0), loss_squares = both(0);
+  pair high = both(close[last]), low = high;
+  for (i64 t = first; t <= last; t += 2) {
+    // Repeating the last close adds a return of 0.
+    pair before = pair_of(close[t - 1], close[t]), now = pair_of(close[t], close[earlier(t + 1, last)]);
+    pair r = (now - before) / (before - both(zero)), loss = pair_min(r, both(0));
+    sums = sums + r, losses = losses + loss, squares = squares + r * r, loss_squares = loss_squares + loss * loss;
+    high = pair_max(high, now), low = pair_min(low, now);
+  }
+  Returns lefts = {pair_of(left(sums), left(losses)), pair_of(left(squares), left(loss_squares))};
+  Returns rights = {pair_of(right(sums), right(losses)), pair_of(right(squares), right(loss_squares))};
+  Stretch out = {add_returns(lefts, rights), greater(left(high), right(high)), lesser(left(low), right(low)), 1, 0};
+  return out;
 }
 
 // Level k cuts the blocks into runs of 2^k. An entry in an odd run reaches

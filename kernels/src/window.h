@@ -50,37 +50,50 @@ FN real whole(i64 op, Sums suffix, Sums prefix, real base, real x, real n) {
   return op == OP_COVARIANCE ? covariance : finite_or_nan((x - mean) / root(covariance));
 }
 
-// roll does the blocks that start within the span. The suffixes wait in the
-// output, and for moments in two spare rows, until their prefixes are known.
+// Suffixes wait for their prefixes in the output, and for moments in two spare rows too.
+typedef struct {
+  GLOBAL real *a, *b, *c;
+} Suffixes;
+
+FN void put(i64 op, Suffixes rows, i64 t, Sums s) {
+  rows.a[t] = s.a;
+  if (has_moments(op)) rows.b[t] = s.b, rows.c[t] = s.c;
+}
+
+FN Sums get(i64 op, Suffixes rows, i64 t) {
+  Sums s = {rows.a[t], has_moments(op) ? rows.b[t] : 0, has_moments(op) ? rows.c[t] : 0};
+  return s;
+}
+
+// roll does the blocks that start within the span.
 FN void roll(i64 op, Launch l, Span s, i64 task) {
   GLOBAL const real *x = reals_in(l, 0, task, s.start);
   GLOBAL const real *y = op == OP_COVARIANCE ? reals_in(l, 2, task, s.start) : x;
-  GLOBAL real *out = reals_out(l, 0, task, s.start);
-  GLOBAL real *spare_b = has_moments(op) ? reals_out(l, 1, task, s.start) : out;
-  GLOBAL real *spare_c = has_moments(op) ? reals_out(l, 2, task, s.start) : out;
+  Suffixes rows = {reals_out(l, 0, task, s.start), reals_out(l, 1, task, s.start), reals_out(l, 2, task, s.start)};
   i64 n = count(l, 1, task);
 
   for (i64 block = (s.from + n - 1) / n * n; block < s.to; block += n) {
     i64 end = earlier(block + n, s.bars);
     real x0 = is_centred(op) ? x[block] : 0, y0 = is_centred(op) ? y[block] : 0;
 
+    // The window that ends at t starts at t - n + 1. In the first block, only the last is whole.
     Sums suffix = no_bars(op);
-    for (i64 t = block ? block + n - 1 : end - 1; t >= block; t--) {
-      if (block == 0)
-        suffix.a = t == n - 1 ? suffix.a : NOT_A_NUMBER;
-      else if (t < block + n - 1)
+    i64 t = block + n - 1;
+    if (t < end) put(op, rows, t, suffix);
+    if (block == 0) {
+      suffix.a = NOT_A_NUMBER;
+      for (t = earlier(t, end); t-- > 0;) put(op, rows, t, suffix);
+    } else {
+      while (t-- > block) {
         suffix = take(op, suffix, x[t - n + 1] - x0, y[t - n + 1] - y0, 0, (real)n);
-      if (t >= end) continue;
-      out[t] = suffix.a;
-      if (has_moments(op)) spare_b[t] = suffix.b, spare_c[t] = suffix.c;
+        if (t < end) put(op, rows, t, suffix);
+      }
     }
 
     Sums prefix = no_bars(op);
-    for (i64 t = block; t < end; t++) {
+    for (t = block; t < end; t++) {
       prefix = take(op, prefix, x[t] - x0, y[t] - y0, 1, (real)n);
-      suffix.a = out[t];
-      if (has_moments(op)) suffix.b = spare_b[t], suffix.c = spare_c[t];
-      out[t] = whole(op, suffix, prefix, x0, x[t] - x0, (real)n);
+      rows.a[t] = whole(op, get(op, rows, t), prefix, x0, x[t] - x0, (real)n);
     }
   }
 }
@@ -103,7 +116,7 @@ FN void mean_deviation(Launch l, Span s, i64 task) {
 
 FN void window_item(Launch l, i64 part, i64 task) {
   Span s = span_of(l, part);
-  switch (l.args->out[0].op) {
+  switch (l.args->op) {
   case OP_SUM: roll(OP_SUM, l, s, task); break;
   case OP_MEAN: roll(OP_MEAN, l, s, task); break;
   case OP_WEIGHTED_MEAN: roll(OP_WEIGHTED_MEAN, l, s, task); break;
