@@ -157,7 +157,8 @@ func numberColumn(title string, show func(float64) string, value func(row int) f
 func tradeColumns(run *backtest.Result) []widgets.TableColumn {
 	t, price := run.Trades, format.Prices(run.Bars.Close)
 	whole := func(v float64) string { return format.Fixed(v, 0) }
-	date := func(bar float64) string { return run.Bars.FormatTime(int(bar)) }
+	percent := func(v float64) string { return format.Fixed(100*v, 2) + "%" }
+	date := func(bar float64) string { return format.Time(run.Bars, int(bar)) }
 	signed := func(c widgets.TableColumn) widgets.TableColumn {
 		c.Signed = true
 		return c
@@ -171,7 +172,7 @@ func tradeColumns(run *backtest.Result) []widgets.TableColumn {
 		numberColumn("Bars", whole, func(i int) float64 { return float64(t[i].ExitBar - t[i].EntryBar) }),
 		numberColumn("Size", format.Number, func(i int) float64 { return t[i].Size }),
 		signed(numberColumn("Profit", format.Money, func(i int) float64 { return t[i].PnL })),
-		signed(numberColumn("Return", format.Percent, func(i int) float64 { return t[i].Return() })),
+		signed(numberColumn("Return", percent, func(i int) float64 { return t[i].Return() })),
 		{Title: "Exit reason", Text: func(i int) string { return t[i].Reason.Label() }},
 	}
 }

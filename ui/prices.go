@@ -185,7 +185,7 @@ func describeData(data *market.Data) string {
 	first := slices.MinFunc(data.Symbols, func(a, b *market.Bars) int { return cmp.Compare(a.Time[0], b.Time[0]) })
 	last := slices.MaxFunc(data.Symbols, func(a, b *market.Bars) int { return cmp.Compare(a.Time[a.Len()-1], b.Time[b.Len()-1]) })
 	return fmt.Sprintf("%s, %s, %s to %s", format.Count(len(data.Symbols), "symbol"), format.Count(bars, "bar"),
-		first.FormatTime(0), last.FormatTime(last.Len()-1))
+		format.Time(first, 0), format.Time(last, last.Len()-1))
 }
 
 // symbols returns the one symbol that is picked, or all of them.

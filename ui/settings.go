@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -31,6 +32,9 @@ type settingsPage struct {
 	current settings.Settings
 	changes []settingsChange // since the window opened
 	file    *settingsFile
+
+	options     atomic.Pointer[engine.Options]
+	configuring sync.Mutex
 
 	acceleration   *widget.Check
 	device, theme  *widget.Select
@@ -163,8 +167,20 @@ func (p *settingsPage) onTheme(string) {
 func (p *settingsPage) change(change settingsChange) {
 	change(&p.current)
 	p.changes = append(p.changes, change)
-	p.shell.engine.Configure(engineOptions(p.current))
+	p.configure()
 	p.save(false)
+}
+
+// configure is a job, because the engine may close a device. Each job applies
+// the newest options, so their order does not matter.
+func (p *settingsPage) configure() {
+	p.options.Store(new(engineOptions(p.current)))
+	p.shell.jobs.Start(p, "", func(context.Context, *jobs.Job) func() {
+		p.configuring.Lock()
+		defer p.configuring.Unlock()
+		p.shell.engine.Configure(*p.options.Load())
+		return func() {}
+	})
 }
 
 func (p *settingsPage) save(replaceDamaged bool) {

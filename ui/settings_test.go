@@ -31,10 +31,12 @@ func TestSettingsApplyAndAreSavedWithoutOverrides(t *testing.T) {
 func TestMissingDeviceFailsTheNextJob(t *testing.T) {
 	u := launch(t)
 	u.settings.change(func(s *settings.Settings) { s.Device = "cuda:99" })
+	u.settle()
 	u.tap(u.page.backtestButton)
 	u.expect(u.shown.problem, "backtest failed")
 
 	u.settings.device.SetSelected("Automatic")
+	u.settle()
 	if u.tap(u.page.backtestButton); u.shown.problem.Visible() {
 		t.Error(u.shown.problem)
 	}

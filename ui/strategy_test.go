@@ -220,6 +220,16 @@ func TestNewPricesStopTheSweep(t *testing.T) {
 	}
 }
 
+func TestRankingOneSymbolDrawsAWarning(t *testing.T) {
+	u := launch(t)
+	u.fill(u.page.editor.rules[strategy.LongEntry].Field, "rank(close) > 0.5")
+	u.expect(u.page.notice, "all symbols")
+	u.page.prices.symbol.SetSelectedIndex(0)
+	if u.settle(); u.page.notice.Visible() || u.shown.symbols.Len() != demoSymbols {
+		t.Errorf("with all symbols: notice %q, %d rows", u.page.notice, u.shown.symbols.Len())
+	}
+}
+
 func TestExport(t *testing.T) {
 	u := launch(t)
 	path := filepath.Join(t.TempDir(), "chart")

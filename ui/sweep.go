@@ -206,6 +206,7 @@ func (r *results) onChartTapped(at figure.Reading) {
 
 func (r *results) choose(row backtest.Row) {
 	r.sweep.chosen = &row
+	r.symbols.Highlight(-1)
 	r.highlightChosen()
 	r.inspect(r.sweep.inputs, row.Symbol, row.Values)
 }

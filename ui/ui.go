@@ -47,7 +47,7 @@ func Run(ctx context.Context, c Config) (err error) {
 		// Fyne panics if the display does not answer. Later panics are bugs.
 		if !started {
 			if cause := recover(); cause != nil {
-				err = fmt.Errorf("cannot open the window on display %q: %v", os.Getenv("DISPLAY"), cause)
+				err = fmt.Errorf("cannot open the window; check that display %q is running (%v)", os.Getenv("DISPLAY"), cause)
 			}
 		}
 	}()

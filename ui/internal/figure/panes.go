@@ -159,7 +159,10 @@ func (pn *pane) ticks(f *frame) []plot.Tick {
 	case pn.percent: // a drawdown, which is never above 0
 		return valueTicks(f.y.lo, min(f.y.hi, 0), n, true)
 	}
-	return valueTicks(f.y.lo, f.y.hi, n, false)
+	if ticks := valueTicks(f.y.lo, f.y.hi, n, false); len(ticks) > 1 {
+		return ticks
+	}
+	return valueTicks(f.y.lo, f.y.hi, 2*n, false) // one tick gives no scale
 }
 
 // axisLabel returns what fits beside f. If nothing does, the legend names the
@@ -237,7 +240,7 @@ func (s *stack) read(frames []frame, i int, at vg.Point) Reading {
 	x, y := f.data(at)
 	bar := f.x.item(x)
 	at.X = clamp(f.bar(bar, 0).X, f.Min.X, f.Max.X)
-	r := Reading{At: at, Heading: s.bars.FormatTime(bar), Level: format.Number(y), Col: bar}
+	r := Reading{At: at, Heading: format.Time(s.bars, bar), Level: format.Number(y), Col: bar}
 	if s.panes[i].percent {
 		r.Level = format.Percent(y)
 	}

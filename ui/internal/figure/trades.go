@@ -1,9 +1,11 @@
 package figure
 
 import (
+	"fmt"
 	"sort"
 
 	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/warpdesk/warpdesk/engine/backtest"
 	"github.com/warpdesk/warpdesk/ui/internal/format"
@@ -59,7 +61,7 @@ func (t *trades) draw(p *pen, f *frame) {
 	if vg.Length(len(list))*2*markSize > f.Size().X {
 		apart = 3 * markSize
 	}
-	free := vg.Length(-1e18)
+	free, marked := vg.Length(-1e18), 0
 	for i := range list {
 		trade := &list[i]
 		entry := f.bar(trade.EntryBar, trade.EntryPrice)
@@ -67,6 +69,7 @@ func (t *trades) draw(p *pen, f *frame) {
 			continue
 		}
 		free = entry.X + apart
+		marked++
 		exit := f.bar(trade.ExitBar, trade.ExitPrice)
 		for _, part := range c.ClipLinesXY([]vg.Point{entry, exit}) {
 			p.stroke(direction(trade.PnL), 1, part...)
@@ -77,6 +80,10 @@ func (t *trades) draw(p *pen, f *frame) {
 		if k := entryKey(trade.Side); f.contains(entry) {
 			k.glyph(p, k.ink, entry)
 		}
+	}
+	if marked < len(list) {
+		note := fmt.Sprintf("%d of %s marked; zoom in for all", marked, format.Count(len(list), "trade"))
+		p.text(Muted, labelFont, vg.Point{X: f.Max.X - 8, Y: f.Max.Y - legendHeight/2 - 1}, draw.XRight, fit(labelFont, note, f.Size().X/2))
 	}
 }
 

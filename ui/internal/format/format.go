@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/warpdesk/warpdesk/engine/backtest"
+	"github.com/warpdesk/warpdesk/engine/market"
 	"github.com/warpdesk/warpdesk/engine/strategy"
 )
 
@@ -118,6 +119,14 @@ func Bytes(n int64) string {
 	default:
 		return Fixed(v/(1<<10), 0) + " KiB"
 	}
+}
+
+// Time writes the date of bar i, and its time in UTC unless bars are daily.
+func Time(b *market.Bars, i int) string {
+	if b.Daily {
+		return b.FormatTime(i)
+	}
+	return time.Unix(0, b.Time[i]).UTC().Format("2006-01-02 15:04:05.999")
 }
 
 // Duration writes a measured time.
