@@ -79,6 +79,8 @@ func (h *heat) draw(p *pen, view frame) []frame {
 		h.drawBest(p, &f)
 		h.drawColorBar(p, &f, scaleTicks)
 		p.sideways(&f, r.Max.X-margin, h.By.Label())
+	} else {
+		message("No set has a value for "+h.By.Label()+", as when there are no trades.").draw(p, f)
 	}
 	return []frame{f}
 }

@@ -73,7 +73,7 @@ func (s *stack) draw(p *pen, view frame) []frame {
 	for i := range dates {
 		dates[i].Value += 0.5
 	}
-	dates = drawBottomTicks(p, bottom, dates, bottom.Min.X-tickGap, r.Max.X)
+	dates = drawBottomTicks(p, bottom, dates, bottom.Min.X-tickGap, r.Max.X-margin/2)
 	axis := "UTC"
 	if s.bars.Daily {
 		axis = "Date"
