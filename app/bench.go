@@ -16,7 +16,7 @@ func (p *program) benchCommand() *cobra.Command {
 		Use:   "bench [WORKLOAD...]",
 		Short: "Time the engine on this machine",
 		Long: `Time the engine on made-up bars, and print the nanoseconds that one item takes. For
-a sweep an item is one parameter set on one bar; for factors it is one bar.
+a sweep an item is one parameter set on one bar.
 
 The workloads are ` + strings.Join(engine.Workloads(), ", ") + `. Without any, all run.`,
 		Example: `  warpdesk bench

@@ -1,30 +1,77 @@
 package engine
 
 import (
-	"fmt"
+	"slices"
 	"testing"
+	"time"
 
 	"github.com/warpdesk/warpdesk/engine/backtest"
 )
 
+func prepared(b *testing.B, w workload, threads int) (run func(), items int64) {
+	job, items, err := w.prepare(New(Options{Device: "cpu", Threads: threads}))
+	if err != nil {
+		b.Fatal(err)
+	}
+	return func() {
+		if _, err := job(b.Context()); err != nil {
+			b.Error(err)
+		}
+	}, items
+}
+
 func BenchmarkWorkloads(b *testing.B) {
 	for _, w := range workloads {
-		for _, threads := range []int{1, 2} {
-			b.Run(fmt.Sprintf("%s/threads=%d", w.name, threads), func(b *testing.B) {
-				job, items, err := w.prepare(New(Options{Device: "cpu", Threads: threads}))
-				if err != nil {
-					b.Fatal(err)
-				}
-				b.ReportAllocs()
-				for b.Loop() {
-					if _, err := job(b.Context()); err != nil {
-						b.Fatal(err)
-					}
-				}
-				b.ReportMetric(float64(b.Elapsed())/float64(b.N)/float64(items), "ns/item")
-			})
-		}
+		b.Run(w.name, func(b *testing.B) {
+			run, items := prepared(b, w, 1)
+			b.ReportAllocs()
+			for b.Loop() {
+				run()
+			}
+			b.ReportMetric(float64(b.Elapsed())/float64(b.N)/float64(items), "ns/item")
+		})
 	}
+}
+
+// BenchmarkTwoThreads alternates one thread and two, so that a machine whose
+// speed drifts still gives a fair ratio. The ceiling is what two separate
+// one-thread jobs gain by running at once, which is under 2 on shared cores.
+func BenchmarkTwoThreads(b *testing.B) {
+	for _, w := range workloads {
+		b.Run(w.name, func(b *testing.B) {
+			one, _ := prepared(b, w, 1)
+			other, _ := prepared(b, w, 1)
+			two, _ := prepared(b, w, 2)
+			var gains, ceilings []float64
+			for b.Loop() {
+				alone := rate(one)
+				gains, ceilings = append(gains, rate(two)/alone), append(ceilings, rate(one, other)/alone)
+			}
+			b.ReportMetric(median(gains), "speed-up")
+			b.ReportMetric(median(ceilings), "ceiling")
+		})
+	}
+}
+
+// rate runs the jobs at once, and returns the sum of their speeds in runs a second.
+func rate(jobs ...func()) (total float64) {
+	rates := make(chan float64)
+	for _, job := range jobs {
+		go func() {
+			start := time.Now()
+			job()
+			rates <- 1 / time.Since(start).Seconds()
+		}()
+	}
+	for range jobs {
+		total += <-rates
+	}
+	return total
+}
+
+func median(x []float64) float64 {
+	slices.Sort(x)
+	return x[len(x)/2]
 }
 
 // The peers' times are for a real stock, on which the crossings trade about 35 times a set.

@@ -24,12 +24,14 @@ const (
 
 func roundUp(n, to int) int { return (n + to - 1) / to * to }
 
-// RowBytes returns the size of a row of Reals, Bits or Places with room for so many bars.
+// RowBytes returns the size of a row with room for so many bars.
 func RowBytes(kind Kind, bars int) int {
 	bars = roundUp(bars, C.WORD_BARS)
 	switch kind {
 	case Bits:
 		return roundUp(bars/8, alignment)
+	case Keys:
+		return roundUp(bars/C.WORD_BARS*C.sizeof_Keys, alignment)
 	case Places:
 		return bars * 4
 	default:

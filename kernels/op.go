@@ -25,10 +25,12 @@ const (
 	Select  Op = C.OP_SELECT // (condition, a, b)
 	Shift   Op = C.OP_SHIFT  // (x, n): x, n bars ago
 	Gather  Op = C.OP_GATHER // (x, places): x is a row of another frame
+	ToKeys  Op = C.OP_KEYS
 )
 
 // Comparisons of a row with a row or a number. All are false beside a NaN.
-// Several of them on the same operands can share one [Call].
+// Several of them on the same operands can share one [Call]. The Keys of the
+// rows may follow the two operands, and make the comparison quicker.
 const (
 	GT         Op = C.OP_GT
 	GE         Op = C.OP_GE
@@ -79,7 +81,7 @@ const (
 // Kind is what an operand or a result holds.
 type Kind uint8
 
-// The kinds. Reals, Bits and Places are rows.
+// The kinds. All from Reals on are rows.
 const (
 	Number Kind = iota
 	Count       // a number of bars, 0 or more
@@ -88,6 +90,7 @@ const (
 	Reals
 	Bits
 	Places // for each bar, an index into a row of Reals, or -1
+	Keys   // Reals cut short, for comparing
 )
 
 // A Signature describes an Op.
@@ -119,7 +122,8 @@ var signatures = func() (table [C.OP_COUNT]Signature) {
 	define(C.KERNEL_elementwise, []Kind{Bits, Value, Value}, Reals, 0, Select)
 	define(C.KERNEL_elementwise, []Kind{Reals, Count}, Reals, 0, Shift)
 	define(C.KERNEL_elementwise, []Kind{Reals, Places}, Reals, 0, Gather)
-	define(C.KERNEL_compare, []Kind{Reals, Value}, Bits, 0, GT, GE, LT, LE, EQ, NE, CrossOver, CrossUnder)
+	define(C.KERNEL_elementwise, []Kind{Reals}, Keys, 0, ToKeys)
+	define(C.KERNEL_compare, []Kind{Reals, Value, Keys, Keys}, Bits, 0, GT, GE, LT, LE, EQ, NE, CrossOver, CrossUnder)
 	define(C.KERNEL_logic, []Kind{Bits, Bits}, Bits, 0, And, Or, AndNot)
 	define(C.KERNEL_logic, []Kind{Bits}, Bits, 0, Not)
 	define(C.KERNEL_logic, []Kind{Bits, Count}, Bits, 0, ShiftBits)

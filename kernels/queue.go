@@ -65,14 +65,18 @@ func (q *Queue) Run(ctx context.Context, c Call) error {
 	}
 
 	q.begin()
-	for i, kind := range sig.In {
-		args.in[i] = q.operand(kind, c.In[i])
+	for i, o := range c.In {
+		args.in[i] = q.operand(sig.In[i], o)
 	}
 	parts := c.Frame.spans
 	switch sig.kernel {
 	case C.KERNEL_elementwise:
 		if len(sig.In) == 1 {
 			args.in[1] = args.in[0] // read, though unused
+		}
+	case C.KERNEL_compare:
+		if len(c.In) <= C.IN_A_KEYS {
+			args.in[C.IN_A_KEYS] = q.flag(false)
 		}
 	case C.KERNEL_logic, C.KERNEL_recurrence:
 		parts = c.Frame.segments
@@ -121,6 +125,13 @@ func (q *Queue) operand(kind Kind, o Operand) C.Operand {
 		q.block = append(q.block, cell)
 	}
 	return in
+}
+
+func (q *Queue) flag(set bool) C.Operand {
+	if set {
+		return q.operand(Count, Numbers(1))
+	}
+	return q.operand(Count, Numbers(0))
 }
 
 func (q *Queue) launch(ctx context.Context, k Kernel, parts table, args *C.Args) error {

@@ -73,6 +73,8 @@ type Simulation struct {
 	StopLoss, TakeProfit, TrailingStop, MaxBars Operand
 
 	Cash, Fee, Slippage float64
+	// LongOnly promises that EnterShort is never set.
+	LongOnly bool
 	// FillAtClose fills an order at its signal's close instead of the next open.
 	FillAtClose bool
 
@@ -84,10 +86,6 @@ type Simulation struct {
 func (q *Queue) Simulate(ctx context.Context, s Simulation) error {
 	args := C.Args{tasks: C.i64(s.Tasks)}
 	args.out[0] = C.Output{first: C.Ref(s.Out), step: C.i64(MetricBytes(1, s.Markets.table.len))}
-	delay := 1.0
-	if s.FillAtClose {
-		delay = 0
-	}
 
 	q.begin()
 	for i, o := range [...]Operand{
@@ -101,6 +99,6 @@ func (q *Queue) Simulate(ctx context.Context, s Simulation) error {
 	} {
 		args.in[i] = q.operand(Value, o)
 	}
-	args.in[C.IN_FILL_DELAY] = q.operand(Count, Numbers(delay))
+	args.in[C.IN_FILL_DELAY], args.in[C.IN_HAS_SHORTS] = q.flag(!s.FillAtClose), q.flag(!s.LongOnly)
 	return q.launch(ctx, C.KERNEL_simulate, s.Markets.table, &args)
 }

@@ -158,6 +158,7 @@ func (s *sweeper) runGroup(ctx context.Context, g *plan.Group) error {
 	base := kernels.Simulation{
 		Markets: g.Layout.Markets(g.Frame, markets),
 		Cash:    account.Cash, Fee: account.Fee, Slippage: account.Slippage, FillAtClose: account.Fill == strategy.Close,
+		LongOnly: s.signals.enterShort == nil,
 	}
 	m := base.Markets
 	m.Open, m.High, m.Low, m.Close = g.Row(s.signals.open), g.Row(s.signals.high), g.Row(s.signals.low), g.Row(s.signals.close)

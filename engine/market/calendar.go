@@ -53,7 +53,7 @@ func (b *Bars) PeriodsPerYear() float64 {
 func (b *Bars) daysPerYear() float64 {
 	var trades [7]bool
 	for _, t := range b.Time {
-		trades[utc(t).Weekday()] = true
+		trades[(midnight(t)/day%7+7+int64(time.Thursday))%7] = true // 1970 began on a Thursday
 	}
 	if trades[time.Saturday] && trades[time.Sunday] {
 		return 365
@@ -62,9 +62,14 @@ func (b *Bars) daysPerYear() float64 {
 }
 
 func (b *Bars) daysPerBar() float64 {
-	var gaps []int64
+	gaps, ones := make([]int64, 0, b.Len()), 0
 	for i := 1; i < b.Len(); i++ {
-		gaps = append(gaps, b.Time[i]/day-b.Time[i-1]/day)
+		if gaps = append(gaps, b.Time[i]/day-b.Time[i-1]/day); gaps[i-1] == 1 {
+			ones++
+		}
+	}
+	if 2*ones > len(gaps) { // the usual case needs no sort
+		return 1
 	}
 	return medianOrOne(gaps)
 }

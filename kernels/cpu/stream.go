@@ -39,24 +39,28 @@ func (s *stream) Launch(ctx context.Context, k kernels.Kernel, items int, args [
 	d := s.device
 	piece := max(1, items/(piecesPerThread*d.threads))
 	var taken atomic.Int64
-	work := func() {
-		for ctx.Err() == nil {
-			first := int(taken.Add(int64(piece))) - piece
-			if first >= items {
-				return
-			}
-			d.isa.run(k, first, min(first+piece, items), args, shared.(*buffer).bytes, scratch.(*buffer).bytes)
+	// step runs one piece, and reports whether there was one.
+	step := func() bool {
+		first := int(taken.Add(int64(piece))) - piece
+		if first >= items || ctx.Err() != nil {
+			return false
 		}
+		d.isa.run(k, first, min(first+piece, items), args, shared.(*buffer).bytes, scratch.(*buffer).bytes)
+		return true
 	}
 
 	var helpers sync.WaitGroup
-	for wanted := items/piece - 1; wanted > 0 && d.claimThread(); wanted-- {
-		helpers.Go(func() {
-			defer d.busy.Add(-1)
-			work()
-		})
+	for more := true; more; more = step() {
+		// A thread may come free at any time, as the other streams finish.
+		for wanted := (items-int(taken.Load()))/piece - 1; wanted > 0 && d.claimThread(); wanted-- {
+			helpers.Go(func() {
+				defer d.busy.Add(-1)
+				for step() {
+					continue
+				}
+			})
+		}
 	}
-	work()
 	helpers.Wait()
 	return ctx.Err()
 }

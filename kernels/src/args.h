@@ -24,7 +24,7 @@ enum { KERNELS(KERNEL_ID) KERNEL_COUNT };
 // The operations of each kernel. Package kernels documents them.
 enum {
   OP_COPY, OP_ADD, OP_SUB, OP_MUL, OP_DIV, OP_POW, OP_GREATER, OP_LESSER,
-  OP_ABS, OP_FLOOR, OP_SQRT, OP_LOG, OP_EXP, OP_SELECT, OP_SHIFT, OP_GATHER,
+  OP_ABS, OP_FLOOR, OP_SQRT, OP_LOG, OP_EXP, OP_SELECT, OP_SHIFT, OP_GATHER, OP_KEYS,
 
   OP_GT, OP_GE, OP_LT, OP_LE, OP_EQ, OP_NE, OP_CROSS_OVER, OP_CROSS_UNDER,
 
@@ -42,7 +42,7 @@ enum {
 enum {
   WORD_BARS = 64,
   SPAN_BARS = 1024, // the most bars in one work item of a kernel that splits time
-  MAX_OPERANDS = 16,
+  MAX_OPERANDS = 17,
   MAX_OUTPUTS = 8,
 };
 
@@ -83,12 +83,22 @@ typedef struct {
   Operand in[MAX_OPERANDS];
 } Args;
 
+// Keys holds a word of bars in 31 bits each. Where two keys differ, their
+// values are in the same order.
+typedef struct {
+  int keys[WORD_BARS];
+  word defined, unused;
+} Keys;
+
+// The operands of compare. The keys are numbers if there are none.
+enum { IN_A, IN_B, IN_A_KEYS, IN_B_KEYS };
+
 // The operands of simulate.
 enum {
   IN_ENTER_LONG, IN_ENTER_SHORT, IN_LEAVE_LONG, IN_LEAVE_SHORT,
   IN_STOP_LOSS, IN_TAKE_PROFIT, IN_TRAILING_STOP, IN_MAX_BARS,
   IN_OPEN, IN_HIGH, IN_LOW, IN_CLOSE,
-  IN_CASH, IN_FEE, IN_SLIPPAGE, IN_FILL_DELAY,
+  IN_CASH, IN_FEE, IN_SLIPPAGE, IN_FILL_DELAY, IN_HAS_SHORTS,
 };
 
 // A Market is what simulate and stretches know of one symbol.

@@ -1,15 +1,18 @@
 // Signals, as bits. Every relation of a and b follows from a >= b and a <= b,
 // which are both false beside a NaN. So one pass over a pair of rows serves
 // all the comparisons of that pair, such as a crossover and its crossunder.
+//
+// Rows that are compared many times come with Keys, which are half the size and
+// whole numbers. Those settle nearly every word, and the values settle the rest.
 
 typedef struct {
   word ge, le;
 } Order;
 
-FN Order order_of_word(GLOBAL const real *a, Source b, i64 t) {
+FN Order order_of_word(GLOBAL const real *a, int b_is_row, Source b, i64 t) {
   Order o = {0, 0};
   UNROLL for (int i = 0; i < WORD_BARS; i += LANES) {
-    lane x = load(a + t + i), y = lanes_at(b, t + i);
+    lane x = load(a + t + i), y = b_is_row ? load(b.row + t + i) : splat(b.value);
     o.ge |= pack(x >= y) << i;
     o.le |= pack(x <= y) << i;
   }
@@ -30,28 +33,43 @@ FN word relation(i64 op, Order now, Order before) {
   }
 }
 
-// Output i is for the comparison OP_GT + i, and has no step if that is not wanted.
-FN void compare_item(Launch l, i64 part, i64 task) {
-  Span s = span_of(l, part);
-  GLOBAL const real *a = reals_in(l, 0, task, s.start);
-  Source b = source(l, 1, task, s.start);
+// compare_span is inlined for each kind of operand, so that its loop tests none of them.
+FN void compare_span(Launch l, Span s, i64 task, int b_is_row, int has_keys) {
+  GLOBAL const real *a = reals_in(l, IN_A, task, s.start);
+  Source b = {b_is_row ? reals_in(l, IN_B, task, s.start) : 0, b_is_row ? 0 : number(l, IN_B, task)};
+  GLOBAL const Keys *a_keys = has_keys ? (GLOBAL const Keys *)input(l, IN_A_KEYS, task) + s.start / WORD_BARS : 0;
+  GLOBAL const Keys *b_keys = has_keys && b_is_row ? (GLOBAL const Keys *)input(l, IN_B_KEYS, task) + s.start / WORD_BARS : 0;
+  int b_key = key_of(b.value);
 
-  // Of the word before the span, only the last bar matters.
-  Order before = {0, 0};
-  if (s.from > 0) {
-    real x = a[s.from - 1], y = value_at(b, s.from - 1);
-    before.ge = (word)(x >= y) << 63, before.le = (word)(x <= y) << 63;
-  }
-  // Constant indexes keep these in registers.
+  // Output i is for the comparison OP_GT + i, and has no step if that is not
+  // wanted. Constant indexes keep these in registers.
   GLOBAL word *out[MAX_OUTPUTS];
   UNROLL for (int i = 0; i < MAX_OUTPUTS; i++) out[i] = l.args->out[i].step && lane_index() == 0 ? bits_out(l, i, task, s.start) : 0;
 
-  for (i64 t = s.from; t < s.to; t += WORD_BARS) {
-    Order now = order_of_word(a, b, t);
+  // The word before the span is there only for the crossings.
+  Order before = {0, 0};
+  for (i64 first = s.from / WORD_BARS, w = first - (first > 0); w * WORD_BARS < s.to; w++) {
+    Order now = {0, 0};
+    word tied = 1;
+    if (has_keys) {
+      word defined = a_keys[w].defined & (b_is_row ? b_keys[w].defined : -(word)is_defined(b.value));
+      word below = keys_below(a_keys[w].keys, b_is_row, b_is_row ? b_keys[w].keys : 0, b_key, &tied);
+      now.ge = defined & ~below, now.le = defined & below;
+    }
+    if (tied) now = order_of_word(a, b_is_row, b, w * WORD_BARS);
     UNROLL for (int i = 0; i < MAX_OUTPUTS; i++)
-      if (out[i]) out[i][(word)t / WORD_BARS] = relation(OP_GT + i, now, before);
+      if (out[i] && w >= first) out[i][w] = relation(OP_GT + i, now, before);
     before = now;
   }
+}
+
+FN void compare_item(Launch l, i64 part, i64 task) {
+  Span s = span_of(l, part);
+  int b_is_row = !l.args->in[IN_B].is_number, has_keys = !l.args->in[IN_A_KEYS].is_number;
+  if (has_keys)
+    b_is_row ? compare_span(l, s, task, 1, 1) : compare_span(l, s, task, 0, 1);
+  else
+    b_is_row ? compare_span(l, s, task, 1, 0) : compare_span(l, s, task, 0, 0);
 }
 
 FN void logic_item(Launch l, i64 part, i64 task) {

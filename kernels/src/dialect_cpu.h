@@ -7,6 +7,7 @@
 
 #define FN static inline __attribute__((always_inline))
 #define GLOBAL
+#define THREADS_PER_ITEM 1 // of a wide kernel
 #define UNROLL _Pragma("GCC unroll 32")
 
 typedef real lane __attribute__((vector_size(LANES * sizeof(real)), aligned(sizeof(real))));
@@ -61,6 +62,33 @@ FN mask unpack(word bits) {
   mask own = {0};
   EACH_LANE(i) own[i] = (i64)1 << i;
   return (own & (i64)bits) != 0;
+}
+
+// keys_below gives a bit for each of a word's keys in a that is less than the
+// one in b, or than `only` unless has_b, and sets *tied if any two are equal.
+FN word keys_below(const int *a, int has_b, const int *b, int only, word *tied) {
+  word below = 0;
+#ifdef __x86_64__
+  // Packing with saturation keeps a difference's sign, and whether it is 0.
+  __m128i least = _mm_set1_epi8(-1);
+  UNROLL for (int i = 0; i < WORD_BARS; i += 16) {
+    __m128i d[4];
+    UNROLL for (int k = 0; k < 4; k++)
+      d[k] = _mm_sub_epi32(((const __m128i *)(a + i))[k], has_b ? ((const __m128i *)(b + i))[k] : _mm_set1_epi32(only));
+    __m128i bytes = _mm_packs_epi16(_mm_packs_epi32(d[0], d[1]), _mm_packs_epi32(d[2], d[3]));
+    below |= (word)(unsigned)_mm_movemask_epi8(bytes) << i;
+    least = _mm_min_epu8(least, bytes);
+  }
+  *tied = (unsigned)_mm_movemask_epi8(_mm_cmpeq_epi8(least, _mm_setzero_si128()));
+#else
+  *tied = 0;
+  for (int i = 0; i < WORD_BARS; i++) {
+    int other = has_b ? b[i] : only;
+    below |= (word)(a[i] < other) << i;
+    *tied |= a[i] == other;
+  }
+#endif
+  return below;
 }
 
 // ENTRY declares a function that runs work items [first, end).

@@ -4,6 +4,7 @@
 #define GLOBAL
 #define UNROLL _Pragma("unroll")
 #define LANES 32
+#define THREADS_PER_ITEM LANES // of a wide kernel
 
 typedef real lane;
 typedef bool mask;
@@ -38,6 +39,16 @@ FN mask unpack(word bits) { return (bits >> lane_index()) & 1; }
 
 // EACH_LANE runs scalar code for the lanes that this thread stands for.
 #define EACH_LANE(i) for (int i = lane_index(), once = 1; once; once = 0)
+
+// keys_below gives a bit for each of a word's keys in a that is less than the
+// one in b, or than `only` unless has_b, and sets *tied if any two are equal.
+FN word keys_below(const int *a, int has_b, const int *b, int only, word *tied) {
+  int i = lane_index(), j = i + LANES;
+  int early = a[i] - (has_b ? b[i] : only), late = a[j] - (has_b ? b[j] : only);
+  *tied = pack(early == 0 || late == 0);
+  word below = pack(early < 0);
+  return below | pack(late < 0) << LANES;
+}
 
 // ENTRY declares a kernel that runs work items [first, end). A block's size
 // must be a multiple of LANES, so that whole warps pass the test or fail it.

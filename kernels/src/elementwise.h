@@ -51,6 +51,15 @@ FN void elementwise_item(Launch l, i64 part, i64 task) {
     GLOBAL const real *x = reals_in(l, 0, task, 0);
     GLOBAL const int *from = (GLOBAL const int *)input(l, 1, task) + s.start;
     EACH_VECTOR EACH_LANE(i) out[t + i] = from[t + i] >= 0 ? x[from[t + i]] : NOT_A_NUMBER;
+  } else if (op == OP_KEYS) {
+    GLOBAL const real *x = reals_in(l, 0, task, s.start);
+    for (i64 t = s.from; t < end; t += WORD_BARS) {
+      GLOBAL Keys *block = (GLOBAL Keys *)output(l, 0, task) + (s.start + t) / WORD_BARS;
+      word defined = 0;
+      for (int k = 0; k < WORD_BARS; k += LANES) defined |= pack(load(x + t + k) == load(x + t + k)) << k;
+      for (int k = lane_index(); k < WORD_BARS; k += THREADS_PER_ITEM) block->keys[k] = key_of(x[t + k]);
+      if (lane_index() == 0) block->defined = defined;
+    }
   } else {
     Source a = source(l, 0, task, s.start), b = source(l, 1, task, s.start);
     // A loop for each operation keeps the choice out of it.

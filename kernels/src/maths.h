@@ -10,6 +10,12 @@ FN int is_defined(real x) { return x == x; }
 // finite_or_nan turns an infinity into NaN: x * 0 is NaN just for those.
 FN real finite_or_nan(real x) { return x + x * 0; }
 
+// key_of cuts x to its sign and top 30 bits, so that the difference of two keys fits an int.
+FN int key_of(real x) {
+  int top = (int)(bits_of(x) >> 33) & 0x3fffffff;
+  return x < 0 ? -top : top;
+}
+
 FN real round_down(real x) {
   if (!(magnitude(x) < 1e18)) return x;
   real cut = (real)(i64)x;

@@ -93,7 +93,8 @@ FN i64 hold(Tally *t, Position p, Prices bars, i64 first, i64 end) {
   return end;
 }
 
-FN void simulate_item(Launch l, i64 part, i64 task) {
+// is_plain promises long trades that end only by a signal, and leaves out the code for the rest.
+FN void trade(Launch l, i64 part, i64 task, int is_plain) {
   Market m = market_of(l, part);
   Prices bars = {
       reals_in(l, IN_OPEN, task, m.start), reals_in(l, IN_HIGH, task, m.start), reals_in(l, IN_LOW, task, m.start),
@@ -109,10 +110,10 @@ FN void simulate_item(Launch l, i64 part, i64 task) {
   Tally tally = {one_return(0), cash, cash, 1, both(0), 0, 0, 0};
   real balance = cash;
   i64 last_exit = m.bars; // the bar of an exit whose close is not marked yet
-  for (i64 t = m.first; balance > 0 && (t = next_signal(enter_long, enter_short, t, m.bars)) + delay < m.bars;) {
+  for (i64 t = m.first; balance > 0 && (t = next_signal(enter_long, is_plain ? enter_long : enter_short, t, m.bars)) + delay < m.bars;) {
     i64 entry = t + delay;
     if (entry > last_exit) mark(&tally, balance);
-    int is_long = is_set(enter_long, t);
+    int is_long = is_plain || is_set(enter_long, t);
     Position p = {is_long ? (real)1 : (real)-1, 0, 0, balance, fee};
     p.price = quotes[entry] * (1 + p.side * slippage);
     p.size = balance / (p.price * (1 + fee));
@@ -121,16 +122,16 @@ FN void simulate_item(Launch l, i64 part, i64 task) {
     GLOBAL const word *leave = is_long ? leave_long : leave_short;
     real most_bars = value_at(max_bars, t), stop = value_at(stop_loss, t);
     real target = value_at(take_profit, t), trail = value_at(trailing_stop, t);
-    i64 deadline = most_bars >= 1 && most_bars < (real)(m.bars - t) ? t + (i64)most_bars : m.bars;
+    i64 deadline = !is_plain && most_bars >= 1 && most_bars < (real)(m.bars - t) ? t + (i64)most_bars : m.bars;
     i64 order = next_signal(leave, leave, t + 1, deadline);
     Exit out = {earlier(order + delay, m.bars), 0};
     i64 resume = order + 1; // the next bar whose entry signal counts
     if (out.bar < m.bars) {
       out.quote = quotes[out.bar];
-      resume -= is_set(is_long ? enter_short : enter_long, order);
+      resume -= !is_plain && is_set(is_long ? enter_short : enter_long, order);
     }
 
-    if (stop > 0 || target > 0 || trail > 0) {
+    if (!is_plain && (stop > 0 || target > 0 || trail > 0)) {
       i64 last = earlier(order, m.bars - 1);
       Exit touch = is_long ? first_touch(1, bars, p.price, stop, target, trail, t + 1, last)
                            : first_touch(-1, bars, p.price, stop, target, trail, t + 1, last);
@@ -154,4 +155,10 @@ FN void simulate_item(Launch l, i64 part, i64 task) {
 
   GLOBAL real *metrics = (GLOBAL real *)output(l, 0, task) + part * METRIC_COUNT;
   write_metrics(metrics, tally, cash, (real)(m.bars - m.first), real_of(m.periods_per_year));
+}
+
+FN void simulate_item(Launch l, i64 part, i64 task) {
+  int is_plain = !count(l, IN_HAS_SHORTS, task);
+  for (int i = IN_STOP_LOSS; i <= IN_MAX_BARS; i++) is_plain &= l.args->in[i].is_number && !(number(l, i, task) > 0);
+  is_plain ? trade(l, part, task, 1) : trade(l, part, task, 0);
 }

@@ -32,7 +32,25 @@ func (g *Graph) Apply(op kernels.Op, c *Clock, in ...*Node) *Node {
 	for i, n := range in {
 		converted[i] = g.As(sig.In[i], n, c)
 	}
+	if op.IsComparison() {
+		g.compared[[2]*Node(converted)] = true
+		converted = append(converted, g.keys(c, converted)...)
+	}
 	return g.intern(Node{Kind: sig.Out, Op: op, In: converted, Clock: c})
+}
+
+// keys returns the Keys of the rows among a comparison's operands, if each of
+// those rows is compared for several values of a parameter that it does not use.
+func (g *Graph) keys(c *Clock, operands []*Node) []*Node {
+	var keys []*Node
+	for _, n := range operands {
+		if isRow(n) && n.Params == paramsOf(operands) {
+			return nil
+		} else if isRow(n) {
+			keys = append(keys, g.Apply(kernels.ToKeys, c, n))
+		}
+	}
+	return keys
 }
 
 // simplify returns a cheaper node of the same value, or nil.
@@ -53,20 +71,11 @@ func (g *Graph) simplify(op kernels.Op, c *Clock, in []*Node) *Node {
 		return g.Apply(kernels.Shift, c, in[0], g.Constant(1))
 	case op.IsComparison() && isRow(in[1]):
 		// a < b and b > a become one node, or at least share one launch.
-		if in[0].IsNumber() || g.compared(in[1], in[0], c) && !g.compared(in[0], in[1], c) {
+		if in[0].IsNumber() || g.compared[[2]*Node{in[1], in[0]}] && !g.compared[[2]*Node(in)] {
 			return g.Apply(mirrored[op], c, in[1], in[0])
 		}
 	}
 	return nil
-}
-
-func (g *Graph) compared(a, b *Node, c *Clock) bool {
-	for op := range mirrored {
-		if g.nodes[identity{op: op, in: [4]*Node{a, b}, clock: c}] != nil {
-			return true
-		}
-	}
-	return false
 }
 
 // As returns n as the given kind. Bits become 1 and 0, and a value is true

@@ -52,7 +52,7 @@ type ParamSet uint64
 func (s ParamSet) Has(p int) bool { return s>>p&1 != 0 }
 
 // A Node is one value for each set of the parameters that it uses: a Number,
-// or a row of Reals, Bits or Places. Nodes do not change once they are made.
+// or a row. Nodes do not change once they are made.
 type Node struct {
 	Source Source
 	Kind   kernels.Kind
@@ -83,8 +83,9 @@ func (n *Node) AlwaysDefined() bool {
 // A Graph makes nodes, and gives the same node whenever it is asked for the
 // same value. The zero value is empty.
 type Graph struct {
-	nodes  map[identity]*Node
-	clocks map[Clock]*Clock
+	nodes    map[identity]*Node
+	clocks   map[Clock]*Clock
+	compared map[[2]*Node]bool
 }
 
 type identity struct {
@@ -106,7 +107,7 @@ func (g *Graph) intern(n Node) *Node {
 		n.Params |= in.Params
 	}
 	if g.nodes == nil {
-		g.nodes = make(map[identity]*Node)
+		g.nodes, g.compared = make(map[identity]*Node), make(map[[2]*Node]bool)
 	}
 	g.nodes[id] = &n
 	return &n

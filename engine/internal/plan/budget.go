@@ -19,6 +19,10 @@ type budget struct {
 const (
 	// minBatch is enough sets for them to share most of their rows.
 	minBatch = 256
+	// sharingSteps is the least work for a batch that computes rows for its own sets to share.
+	sharingSteps = 8 << 20
+	// longestSteps is the most work that a batch takes on to reach minBatch.
+	longestSteps = 64 << 20
 	// batchesPerGroup is enough that loading a group of symbols is a small part of its time.
 	batchesPerGroup = 64
 	// maxSharedRows bounds the host's lists for a node that is computed once.
@@ -102,11 +106,15 @@ func (p *plan) groupSize(first int) int {
 // parameter adds the fewest rows for each set, so that a 32 x 32 tile of two
 // averages' lengths needs 64 averages, where 1 x 1024 would need 1,025.
 func (p *plan) tileShape(steps []step, symbols, bars int) box {
-	target := min(max(p.budget.steps/bars, minBatch), p.budget.lanes/symbols)
+	whole := p.Grid.whole()
+	work := p.budget.steps
+	if slices.ContainsFunc(steps, func(s step) bool { return whole.size(s.params()) < whole.size(allParams) }) {
+		work = max(work, sharingSteps)
+	}
+	target := min(max(work/bars, min(minBatch, longestSteps/bars+1)), p.budget.lanes/symbols)
 	if p.BatchSize > 0 {
 		target = min(p.BatchSize, 4*p.budget.lanes)
 	}
-	whole := p.Grid.whole()
 	shape := make(box, len(whole))
 	for i := range shape {
 		shape[i].n = 1

@@ -182,7 +182,11 @@ func standardize(x float64, all []float64) float64 {
 	if len(all) == 0 || slices.Min(all) == slices.Max(all) {
 		return nan
 	}
-	return (x - mean(all)) / math.Sqrt(covariance(all, all))
+	near := make([]float64, len(all)) // measured from x, so that values close to it keep their digits
+	for i, v := range all {
+		near[i] = v - x
+	}
+	return -mean(near) / math.Sqrt(covariance(near, near))
 }
 
 func covariance(x, y []float64) float64 {

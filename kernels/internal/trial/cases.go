@@ -16,7 +16,7 @@ type Case struct {
 	Op    kernels.Op
 	Tasks []Task
 
-	fillAtClose bool
+	withKeys, fillAtClose, longOnly bool
 }
 
 // A Task holds the operands of one instance of an operation. The first row is
@@ -50,12 +50,18 @@ func Cases() []Case {
 			c.Tasks = []Task{{[]float64{1, 1, 0}}, {[]float64{5, 1.0 / 3, 0}}, {[]float64{12, 0.1, 14}}, {[]float64{0, 0.5, 0}}}
 		case len(in) > 1 && (in[1] == kernels.Count || in[1] == kernels.Length):
 			c.Tasks = tasksOf(-1, 0, 1, 2, 7.5, 64, 65, 130, 1100)
-		case len(in) == 2 && in[1] == kernels.Value:
+		case len(in) > 1 && in[1] == kernels.Value && op != kernels.Select:
 			cases = append(cases, Case{Name: c.Name + " with numbers", Op: op, Tasks: tasksOf(0, 1, -2, 0.5, 21)})
 		}
 		cases = append(cases, c)
 	}
-	return append(cases, Case{Name: "simulate at the next open"}, Case{Name: "simulate at the close", fillAtClose: true})
+	for _, c := range cases {
+		if c.Op.IsComparison() {
+			c.Name, c.withKeys = c.Name+" by keys", true
+			cases = append(cases, c)
+		}
+	}
+	return append(cases, Case{Name: "simulate long only", longOnly: true}, Case{Name: "simulate at the next open"}, Case{Name: "simulate at the close", fillAtClose: true})
 }
 
 func tasksOf(numbers ...float64) []Task {
@@ -74,6 +80,12 @@ func (c Case) run(b *bench) (read func() []float64) {
 	rows, numbers := []kernels.Ref{b.x, b.y, b.x}, 0
 	var in []kernels.Operand
 	for i, kind := range sig.In {
+		if kind == kernels.Keys {
+			if c.withKeys && (i == 2 || numbers == 0) {
+				in = append(in, kernels.Rows(b.apply(kernels.ToKeys, 1, in[i-2])...))
+			}
+			continue
+		}
 		switch isRow := kind == kernels.Reals || kind == kernels.Value && (i == 0 || len(c.Tasks[0].Numbers) == 0); {
 		case kind == kernels.Places:
 			in = append(in, kernels.Rows(b.places))
@@ -115,6 +127,9 @@ func (c Case) simulate(b *bench) (read func() []float64) {
 		TrailingStop: kernels.Numbers(0, 0, 0, 0.1, 0, 0.04), MaxBars: kernels.Numbers(0, 0, 40, 0, 0, 3),
 		Cash: 1e5, Fee: 0.001, Slippage: 0.0005, FillAtClose: c.fillAtClose,
 		Out: b.take(kernels.MetricBytes(tasks, len(b.data.Times))),
+	}
+	if c.longOnly {
+		sim.EnterShort, sim.LongOnly = b.exceeds(b.x, 1e30), true
 	}
 	b.do(func() error { return b.queue.Prepare(b.ctx, b.markets) })
 	b.do(func() error { return b.queue.Simulate(b.ctx, sim) })

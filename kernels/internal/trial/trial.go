@@ -34,6 +34,10 @@ func NewData(seed uint64, bars ...int) *Data {
 			switch roll := r.IntN(200); {
 			case roll == 0:
 				x[t] = math.NaN()
+			case t/64%3 == 2: // words that keys alone can settle
+				x[t] = 3 * r.NormFloat64()
+			case roll < 10: // too close for keys to tell apart
+				x[t] = 1 + 1e-12*r.NormFloat64()
 			case roll < 30 && t > 0 && !math.IsNaN(x[t-1]):
 				x[t] = x[t-1]
 			case roll < 80:
