@@ -79,6 +79,19 @@ type Info struct {
 	Threads int
 	// Streams is the number of streams that it takes to keep the device busy.
 	Streams int
+
+	// UUID identifies a card to every interface, in the form
+	// xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx. It is "" if unknown.
+	UUID   string
+	Driver string // such as "CUDA 12.4"
+	Model  string // such as "compute capability 8.9"
+	Memory int64  // in bytes; 0 if unknown
+	// Only32 is true for a card that has no Float64.
+	Only32 bool
+	// Inexact32 is true if Float32 results may differ from other devices' in their last bits.
+	Inexact32 bool
+	// Watchdog is true if the card may end a launch that runs for some seconds.
+	Watchdog bool
 }
 
 // Memory is a reading of a device's memory, in bytes.
@@ -86,6 +99,8 @@ type Memory struct {
 	Held  int64 // by this program, whether in use or pooled
 	Free  int64 // 0 if unknown
 	Total int64 // 0 if unknown
+	// Largest is the most that one buffer may take, or 0 for no limit.
+	Largest int64
 }
 
 // Timing is the time that a stream spent on each kind of work.

@@ -17,15 +17,12 @@ type Ref int64
 // Scratch is the start of a stream's scratch buffer.
 const Scratch Ref = C.REF_SCRATCH
 
-const (
-	realBytes = 8
-	alignment = 64
-)
+const alignment = 64
 
 func roundUp(n, to int) int { return (n + to - 1) / to * to }
 
 // RowBytes returns the size of a row with room for so many bars.
-func RowBytes(kind Kind, bars int) int {
+func (p Precision) RowBytes(kind Kind, bars int) int {
 	bars = roundUp(bars, C.WORD_BARS)
 	switch kind {
 	case Bits:
@@ -35,13 +32,15 @@ func RowBytes(kind Kind, bars int) int {
 	case Places:
 		return bars * 4
 	default:
-		return bars * realBytes
+		return bars * p.bytes()
 	}
 }
 
 // A Layout gives out the room in a shared buffer, and holds the inputs that
-// are to be uploaded to it. The zero value is empty.
+// are to be uploaded to it. The zero value is empty, and in Float64.
 type Layout struct {
+	Precision Precision
+
 	size   int
 	inputs []input
 }
@@ -134,17 +133,17 @@ func (f *Frame) Start(symbol int) int { return int(f.symbols[symbol].start) }
 
 // Reals adds a row that holds each symbol's series.
 func (l *Layout) Reals(f *Frame, series [][]float64) Ref {
-	return l.add(RowBytes(Reals, f.bars), func() []byte { return bytesOf(packRow(f, series, math.NaN())) })
+	return l.add(l.Precision.RowBytes(Reals, f.bars), func() []byte { return l.Precision.encode(packRow(f, series, math.NaN())) })
 }
 
 // Places adds a row that holds each symbol's places.
 func (l *Layout) Places(f *Frame, places [][]int32) Ref {
-	return l.add(RowBytes(Places, f.bars), func() []byte { return bytesOf(packRow(f, places, -1)) })
+	return l.add(l.Precision.RowBytes(Places, f.bars), func() []byte { return bytesOf(packRow(f, places, -1)) })
 }
 
 // NoBits adds a row of Bits that are all clear.
 func (l *Layout) NoBits(f *Frame) Ref {
-	size := RowBytes(Bits, f.bars)
+	size := l.Precision.RowBytes(Bits, f.bars)
 	return l.add(size, func() []byte { return make([]byte, size) })
 }
 

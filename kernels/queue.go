@@ -5,7 +5,6 @@ import "C"
 
 import (
 	"context"
-	"math"
 	"unsafe"
 )
 
@@ -44,8 +43,10 @@ type Call struct {
 type Queue struct {
 	Stream          Stream
 	Shared, Scratch Buffer
+	Precision       Precision
 
-	block []uint64 // the arguments of the launch being built
+	block  []uint64 // the arguments of the launch being built
+	narrow []narrowDownload
 }
 
 // Run launches c.
@@ -57,9 +58,9 @@ func (q *Queue) Run(ctx context.Context, c Call) error {
 		if out.Op.IsComparison() {
 			slot = out.Op - GT
 		}
-		args.out[slot] = C.Output{first: C.Ref(out.First), step: C.i64(RowBytes(sig.Out, c.Frame.bars))}
+		args.out[slot] = C.Output{first: C.Ref(out.First), step: C.i64(q.Precision.RowBytes(sig.Out, c.Frame.bars))}
 	}
-	spareRow := RowBytes(Reals, c.Frame.bars)
+	spareRow := q.Precision.RowBytes(Reals, c.Frame.bars)
 	for i := range sig.Spares {
 		args.out[1+i] = C.Output{first: C.Ref(c.Spare + Ref(i*spareRow)), step: C.i64(sig.Spares * spareRow)}
 	}
@@ -87,12 +88,35 @@ func (q *Queue) Run(ctx context.Context, c Call) error {
 	return q.launch(ctx, sig.kernel, parts, &args)
 }
 
-// Download fills dst with the reals at src by the time the stream's Wait returns.
+// A narrowDownload is one of float32s, which Wait widens.
+type narrowDownload struct {
+	dst []float64
+	got []float32
+}
+
+// Download fills dst with the reals at src by the time Wait returns.
 func (q *Queue) Download(dst []float64, src Ref) error {
-	if src&Scratch != 0 {
-		return q.Stream.Download(bytesOf(dst), q.Scratch, int(src-Scratch))
+	into := bytesOf(dst)
+	if q.Precision == Float32 {
+		got := make([]float32, len(dst))
+		q.narrow, into = append(q.narrow, narrowDownload{dst, got}), bytesOf(got)
 	}
-	return q.Stream.Download(bytesOf(dst), q.Shared, int(src))
+	if src&Scratch != 0 {
+		return q.Stream.Download(into, q.Scratch, int(src-Scratch))
+	}
+	return q.Stream.Download(into, q.Shared, int(src))
+}
+
+// Wait blocks until all work is done.
+func (q *Queue) Wait() error {
+	_, err := q.Stream.Wait()
+	for _, d := range q.narrow {
+		for i, x := range d.got {
+			d.dst[i] = float64(x)
+		}
+	}
+	q.narrow = nil
+	return err
 }
 
 const headerWords = C.sizeof_Args / 8
@@ -118,7 +142,7 @@ func (q *Queue) operand(kind Kind, o Operand) C.Operand {
 		cell := uint64(noWindow)
 		switch {
 		case kind != Count && kind != Length:
-			cell = math.Float64bits(x)
+			cell = q.Precision.cell(x)
 		case x < noWindow && (x >= 1 || x >= 0 && kind == Count):
 			cell = uint64(x)
 		}
@@ -137,5 +161,5 @@ func (q *Queue) flag(set bool) C.Operand {
 func (q *Queue) launch(ctx context.Context, k Kernel, parts table, args *C.Args) error {
 	args.parts = C.Ref(parts.at)
 	*(*C.Args)(unsafe.Pointer(&q.block[0])) = *args
-	return q.Stream.Launch(ctx, k, parts.len*int(args.tasks), bytesOf(q.block), q.Shared, q.Scratch)
+	return q.Stream.Launch(ctx, k.at(q.Precision), parts.len*int(args.tasks), bytesOf(q.block), q.Shared, q.Scratch)
 }

@@ -5,7 +5,6 @@ import "C"
 
 import (
 	"context"
-	"math"
 	"math/bits"
 )
 
@@ -14,7 +13,9 @@ import (
 const MetricCount = C.METRIC_COUNT
 
 // MetricBytes returns the room for the metrics of so many tasks on so many symbols.
-func MetricBytes(tasks, symbols int) int { return tasks * symbols * MetricCount * realBytes }
+func (p Precision) MetricBytes(tasks, symbols int) int {
+	return tasks * symbols * MetricCount * p.bytes()
+}
 
 // A Market is what a simulation needs to know of one symbol of a Frame.
 type Market struct {
@@ -40,17 +41,17 @@ func (l *Layout) Markets(f *Frame, markets []Market) *Markets {
 			start:            segment.start,
 			bars:             segment.bars,
 			first:            C.i64(m.First),
-			stretches:        C.Ref(l.Reserve(MarketBytes(int(segment.bars)))),
-			periods_per_year: C.word(math.Float64bits(m.PeriodsPerYear)),
+			stretches:        C.Ref(l.Reserve(l.Precision.MarketBytes(int(segment.bars)))),
+			periods_per_year: C.word(l.Precision.cell(m.PeriodsPerYear)),
 		}
 	}
 	return &Markets{table: addTable(l, entries)}
 }
 
 // MarketBytes returns the size of the tables for a symbol of so many bars.
-func MarketBytes(bars int) int {
+func (p Precision) MarketBytes(bars int) int {
 	blocks := (bars + C.STRETCH_BLOCK - 1) / C.STRETCH_BLOCK
-	return (2*bars + blocks*bits.Len(uint(blocks))) * C.STRETCH_REALS * realBytes
+	return (2*bars + blocks*bits.Len(uint(blocks))) * C.STRETCH_REALS * p.bytes()
 }
 
 // Prepare fills the tables of m from its closes.
@@ -85,7 +86,7 @@ type Simulation struct {
 // Simulate launches s.
 func (q *Queue) Simulate(ctx context.Context, s Simulation) error {
 	args := C.Args{tasks: C.i64(s.Tasks)}
-	args.out[0] = C.Output{first: C.Ref(s.Out), step: C.i64(MetricBytes(1, s.Markets.table.len))}
+	args.out[0] = C.Output{first: C.Ref(s.Out), step: C.i64(q.Precision.MetricBytes(1, s.Markets.table.len))}
 
 	q.begin()
 	for i, o := range [...]Operand{

@@ -105,7 +105,7 @@ func RunSweep(ctx context.Context, dev kernels.Device, job SweepJob, batchSize i
 	}
 	work := plan.Job{
 		Grid: gridOf(job.Strategy.Params), Where: s.where, Roots: s.signals.roots(), Symbols: s.cut.Symbols,
-		BatchSize: batchSize, OutBytes: kernels.MetricBytes(1, 1), ExtraPerBar: float64(kernels.MarketBytes(1<<16)) / (1 << 16),
+		BatchSize: batchSize, OutBytes: kernels.Float64.MetricBytes(1, 1), ExtraPerBar: float64(kernels.Float64.MarketBytes(1<<16)) / (1 << 16),
 		Progress: progress,
 	}
 	stopWatching := s.results.watch(job.Watch)

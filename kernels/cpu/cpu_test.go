@@ -38,7 +38,7 @@ func TestNoFusedMultiplyAdd(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if !strings.Contains(string(code), "<simulate>:") || runtime.GOARCH == "amd64" && !strings.Contains(string(code), "%zmm") {
+	if !strings.Contains(string(code), "<simulate_64>:") || runtime.GOARCH == "amd64" && !strings.Contains(string(code), "%zmm") {
 		t.Fatal("the disassembly lacks the kernels")
 	}
 	if fused := regexp.MustCompile(`\s(v?fn?m(add|sub)|fml[as])\w*\s.*`).Find(code); fused != nil {

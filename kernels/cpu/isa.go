@@ -11,6 +11,7 @@ package cpu
 import "C"
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/warpdesk/warpdesk/kernels"
@@ -18,13 +19,18 @@ import (
 
 // An isa is the kernel source compiled for one instruction set.
 type isa struct {
-	name    string
-	kernels *[C.KERNEL_COUNT]C.Entry
+	name string
+	// kernels is indexed by kernels.Kernel.
+	kernels []C.Entry
+}
+
+func newISA(name string, float64s, float32s []C.Entry) isa {
+	return isa{name, slices.Concat(float64s, float32s)}
 }
 
 // available lists the instruction sets that this processor has, best first.
 func available() []isa {
-	return append(extensions(), isa{baselineName, &C.baseline_kernels})
+	return append(extensions(), newISA(baselineName, C.baseline_64[:], C.baseline_32[:]))
 }
 
 func (s isa) run(k kernels.Kernel, first, end int, args, shared, scratch []byte) {

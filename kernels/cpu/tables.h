@@ -14,4 +14,5 @@
 
 typedef void (*Entry)(i64 first, i64 end, const Args *args, char *shared, char *scratch);
 
-extern const Entry baseline_kernels[KERNEL_COUNT], avx2_kernels[KERNEL_COUNT], avx512_kernels[KERNEL_COUNT];
+typedef const Entry Table[KERNEL_COUNT];
+extern Table baseline_64, baseline_32, avx2_64, avx2_32, avx512_64, avx512_32;

@@ -1,5 +1,5 @@
 // The kernel language on a processor. A lane is an element of a vector of
-// LANES reals; the file that includes this one picks LANES to suit its target.
+// VECTOR_BYTES, which the file that includes this one picks to suit its target.
 
 #ifndef __OPTIMIZE__
 #error "the kernels need an optimising build"
@@ -7,15 +7,16 @@
 
 #define FN static inline __attribute__((always_inline))
 #define GLOBAL
+#define LANES (VECTOR_BYTES * 8 / PRECISION)
 #define THREADS_PER_ITEM 1 // of a wide kernel
 #define UNROLL _Pragma("GCC unroll 32")
 
 typedef real lane __attribute__((vector_size(LANES * sizeof(real)), aligned(sizeof(real))));
-typedef i64 mask __attribute__((vector_size(LANES * sizeof(real))));
+typedef real_int mask __attribute__((vector_size(LANES * sizeof(real))));
 
-FN real real_of(word w) { return ((union { word w; real x; }){.w = w}).x; }
-FN word bits_of(real x) { return ((union { real x; word w; }){.x = x}).w; }
-FN real root(real x) { return x >= 0 ? __builtin_sqrt(x) : __builtin_nan(""); }
+FN real real_of(word w) { return ((union { real_int i; real x; }){.i = (real_int)w}).x; }
+FN word bits_of(real x) { return (word)((union { real x; real_int i; }){.x = x}).i; }
+FN real root(real x) { return x >= 0 ? (real)__builtin_sqrt(x) : (real)__builtin_nan(""); }
 FN int lowest_bit(word w) { return __builtin_ctzll(w); }
 FN int highest_bit(word w) { return 63 - __builtin_clzll(w); }
 
@@ -26,7 +27,7 @@ typedef real pair __attribute__((vector_size(2 * sizeof(real))));
 FN pair pair_of(real a, real b) { return (pair){a, b}; }
 FN real left(pair p) { return p[0]; }
 FN real right(pair p) { return p[1]; }
-#ifdef __x86_64__
+#if defined(__x86_64__) && PRECISION == 64
 FN pair pair_min(pair a, pair b) { return _mm_min_pd(a, b); }
 FN pair pair_max(pair a, pair b) { return _mm_max_pd(a, b); }
 #else
@@ -45,12 +46,12 @@ FN lane choose(mask m, lane a, lane b) { return (lane)((m & (mask)a) | (~m & (ma
 
 // pack gives one bit for each lane, and unpack is its inverse.
 FN word pack(mask m) {
-#if defined(__x86_64__) && LANES == 8
-  return _mm512_movepi64_mask((__m512i)m);
-#elif defined(__x86_64__) && LANES == 4
-  return (unsigned)_mm256_movemask_pd((__m256d)m);
-#elif defined(__x86_64__) && LANES == 2
-  return (unsigned)_mm_movemask_pd((__m128d)m);
+#if defined(__x86_64__) && VECTOR_BYTES == 64
+  return PRECISION == 64 ? _mm512_movepi64_mask((__m512i)m) : _mm512_movepi32_mask((__m512i)m);
+#elif defined(__x86_64__) && VECTOR_BYTES == 32
+  return (unsigned)(PRECISION == 64 ? _mm256_movemask_pd((__m256d)m) : _mm256_movemask_ps((__m256)m));
+#elif defined(__x86_64__)
+  return (unsigned)(PRECISION == 64 ? _mm_movemask_pd((__m128d)m) : _mm_movemask_ps((__m128)m));
 #else
   word bits = 0;
   EACH_LANE(i) bits |= (word)(m[i] & 1) << i;
@@ -60,8 +61,8 @@ FN word pack(mask m) {
 
 FN mask unpack(word bits) {
   mask own = {0};
-  EACH_LANE(i) own[i] = (i64)1 << i;
-  return (own & (i64)bits) != 0;
+  EACH_LANE(i) own[i] = 1 << i;
+  return (own & (real_int)bits) != 0;
 }
 
 // keys_below gives a bit for each of a word's keys in a that is less than the
@@ -93,7 +94,7 @@ FN word keys_below(const int *a, int has_b, const int *b, int only, word *tied) 
 
 // ENTRY declares a function that runs work items [first, end).
 #define ENTRY(name, wide) \
-  static void name(i64 first, i64 end, const Args *args, char *shared, char *scratch) { \
+  static void NAMED(name)(i64 first, i64 end, const Args *args, char *shared, char *scratch) { \
     Launch launch = {args, shared, scratch}; \
     i64 part = first / args->tasks, task = first % args->tasks; \
     for (i64 item = first; item < end; item++) { \

@@ -9,9 +9,15 @@
 typedef real lane;
 typedef bool mask;
 
+#if PRECISION == 64
 FN real real_of(word w) { return __longlong_as_double((i64)w); }
 FN word bits_of(real x) { return (word)__double_as_longlong(x); }
 FN real root(real x) { return sqrt(x); }
+#else
+FN real real_of(word w) { return __int_as_float((int)w); }
+FN word bits_of(real x) { return (word)__float_as_int(x); }
+FN real root(real x) { return sqrtf(x); }
+#endif
 FN int lowest_bit(word w) { return __ffsll((i64)w) - 1; }
 FN int highest_bit(word w) { return 63 - __clzll((i64)w); }
 
@@ -53,7 +59,7 @@ FN word keys_below(const int *a, int has_b, const int *b, int only, word *tied) 
 // ENTRY declares a kernel that runs work items [first, end). A block's size
 // must be a multiple of LANES, so that whole warps pass the test or fail it.
 #define ENTRY(name, wide) \
-  extern "C" __global__ void name(i64 first, i64 end, const Args *args, char *shared, char *scratch) { \
+  extern "C" __global__ void NAMED(name)(i64 first, i64 end, const Args *args, char *shared, char *scratch) { \
     i64 item = first + ((i64)blockIdx.x * blockDim.x + threadIdx.x) / (wide ? LANES : 1); \
     Launch launch = {args, shared, scratch}; \
     if (item < end) name##_item(launch, item / args->tasks, item % args->tasks); \

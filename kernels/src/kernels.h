@@ -1,12 +1,12 @@
 // The root of the kernel source: a dialect for the device, then each kernel.
+// The file that includes this one defines PRECISION as 64 or 32.
 //
 // The same input must give the same bits on every device. So the source uses
 // only operations that IEEE 754 rounds one way, never a fused multiply-add or
 // a library's exp, and no sum depends on how the work was split.
 
 #include "args.h"
-
-typedef double real;
+#include "precision.h"
 
 #ifdef __CUDACC__
 #include "dialect_cuda.h"

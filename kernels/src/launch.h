@@ -5,8 +5,8 @@ typedef struct {
   GLOBAL char *shared, *scratch;
 } Launch;
 
-#define NOT_A_NUMBER real_of(0x7ff8000000000000ull)
-#define INFINITE real_of(0x7ff0000000000000ull)
+#define NOT_A_NUMBER real_of((word)(4 * EXPONENT_BIAS + 3) << (FRACTION_BITS - 1))
+#define INFINITE real_of((word)(2 * EXPONENT_BIAS + 1) << FRACTION_BITS)
 
 FN GLOBAL char *at(Launch l, Ref ref) { return (ref & REF_SCRATCH ? l.scratch : l.shared) + (ref & ~REF_SCRATCH); }
 

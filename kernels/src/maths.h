@@ -12,50 +12,54 @@ FN real finite_or_nan(real x) { return x + x * 0; }
 
 // key_of cuts x to its sign and top 30 bits, so that the difference of two keys fits an int.
 FN int key_of(real x) {
-  int top = (int)(bits_of(x) >> 33) & 0x3fffffff;
+  int top = (int)(bits_of(x) >> (PRECISION - 31)) & 0x3fffffff;
   return x < 0 ? -top : top;
 }
 
+// Every real of this size or more is whole, and every smaller one fits an i64.
+#define HUGE_REAL ((real)((i64)1 << 60))
+#define HALF ((real)1 / 2)
+
 FN real round_down(real x) {
-  if (!(magnitude(x) < 1e18)) return x;
+  if (!(magnitude(x) < HUGE_REAL)) return x;
   real cut = (real)(i64)x;
   return cut > x ? cut - 1 : cut;
 }
 
-// ln 2 in two parts. The first has 32 bits, so its product with an exponent is exact.
-#define LN2_HIGH 0.693147180369123816490
-#define LN2_LOW 1.90821492927058770002e-10
+// ln 2 in two parts. The first has 9 bits, so its product with an exponent is exact.
+#define LN2_HIGH ((real)0.693359375)
+#define LN2_LOW ((real)-2.121944400546905827679e-4)
 
-FN real power_of_two(i64 k) { return real_of((word)(k + 1023) << 52); }
+FN real power_of_two(int k) { return real_of((word)(k + EXPONENT_BIAS) << FRACTION_BITS); }
 
-// e^x = 2^k e^r with |r| <= ln 2 / 2, where 13 terms of the series are enough.
+// e^x = 2^k e^r with |r| <= ln 2 / 2, where a few terms of the series are enough.
 FN real exponential(real x) {
-  if (!(x < 710)) return NOT_A_NUMBER;
-  if (x < -746) return 0;
-  i64 k = (i64)(x * 1.4426950408889634 + (x < 0 ? -0.5 : 0.5));
+  if (!(x < (real)EXPONENT_BIAS)) return NOT_A_NUMBER;
+  if (x < -(real)EXPONENT_BIAS) return 0;
+  int k = (int)(x * (real)1.4426950408889634 + (x < 0 ? -HALF : HALF));
   real r = (x - (real)k * LN2_HIGH) - (real)k * LN2_LOW;
   real tail = 1;
-  UNROLL for (int n = 13; n > 1; n--) tail = 1 + tail * (r * ((real)1 / n));
+  UNROLL for (int n = EXP_TERMS; n > 1; n--) tail = 1 + tail * (r * ((real)1 / n));
   return finite_or_nan((1 + r * tail) * power_of_two(k / 2) * power_of_two(k - k / 2));
 }
 
 // With x = 2^k (1 + f) and s = f / (2 + f), ln(1 + f) = 2 atanh s = f - s (f - 2 s^2/3 - 2 s^4/5 - ...).
 FN real logarithm(real x) {
   if (!(x > 0)) return NOT_A_NUMBER;
-  i64 k = 0;
-  if (x < 1e-300) x *= power_of_two(128), k = -128; // a subnormal has no exponent to read
-  k += (i64)(bits_of(x) >> 52) - 1023;
-  real m = real_of((bits_of(x) & 0xfffffffffffffull) | bits_of(1));
-  if (m > 1.4142135623730951) m *= 0.5, k++;
+  int k = 0;
+  if (bits_of(x) >> FRACTION_BITS == 0) x *= power_of_two(64), k = -64; // a subnormal has no exponent to read
+  k += (int)(bits_of(x) >> FRACTION_BITS) - EXPONENT_BIAS;
+  real m = real_of((bits_of(x) & (((word)1 << FRACTION_BITS) - 1)) | bits_of(1));
+  if (m > (real)1.4142135623730951) m *= HALF, k++;
   real f = m - 1, s = f / (2 + f), tail = 0;
-  UNROLL for (int n = 23; n > 1; n -= 2) tail = (tail + (real)2 / n) * (s * s);
+  UNROLL for (int n = 2 * LOG_TERMS + 1; n > 1; n -= 2) tail = (tail + (real)2 / n) * (s * s);
   return (real)k * LN2_HIGH + (f - (s * (f - tail) - (real)k * LN2_LOW));
 }
 
 FN real power(real x, real y) {
-  if (!is_defined(x + y)) return NOT_A_NUMBER;
-  if (y == 0.5) return root(x);
-  i64 whole = magnitude(y) < 1e18 ? (i64)y : 0;
+  if (!is_defined(x) || !is_defined(y)) return NOT_A_NUMBER;
+  if (y == HALF) return root(x);
+  i64 whole = magnitude(y) < HUGE_REAL ? (i64)y : 0;
   if (y == (real)whole && magnitude(y) <= 16) { // by squaring, so that x ** 2 is x * x
     real result = 1;
     for (i64 n = whole < 0 ? -whole : whole; n; n >>= 1, x *= x)
@@ -63,7 +67,7 @@ FN real power(real x, real y) {
     return finite_or_nan(whole < 0 ? 1 / result : result);
   }
   if (x == 0) return y > 0 ? 0 : NOT_A_NUMBER;
-  if (x < 0 && y != (real)whole && magnitude(y) < 1e18) return NOT_A_NUMBER;
+  if (x < 0 && y != round_down(y)) return NOT_A_NUMBER;
   real result = exponential(y * logarithm(magnitude(x)));
   return x < 0 && (whole & 1) ? -result : result;
 }

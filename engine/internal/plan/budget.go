@@ -87,7 +87,7 @@ func (p *plan) groupSize(first int) int {
 		return len(symbols)
 	}
 	shared, _ := p.split(p.sharedRows(p.longest), p.longest)
-	perBar := float64(shared.bytes+len(p.inputs)*kernels.RowBytes(kernels.Reals, p.longest))/float64(p.longest) + p.ExtraPerBar
+	perBar := float64(shared.bytes+len(p.inputs)*kernels.Float64.RowBytes(kernels.Reals, p.longest))/float64(p.longest) + p.ExtraPerBar
 	most := min(
 		float64(p.budget.shared)/perBar,
 		float64(p.budget.steps)*batchesPerGroup/float64(p.Grid.Size()),

@@ -188,7 +188,7 @@ func (g *Group) operand(n *graph.Node, sets Sets) kernels.Operand {
 
 // rowsAt returns the numbered rows of a node whose rows start at first.
 func (g *Group) rowsAt(n *graph.Node, first kernels.Ref, numbers []int64) kernels.Operand {
-	size := int64(kernels.RowBytes(n.Kind, g.clocks[n.Clock].frame.Bars()))
+	size := int64(kernels.Float64.RowBytes(n.Kind, g.clocks[n.Clock].frame.Bars()))
 	rows := make([]kernels.Ref, len(numbers))
 	for i, number := range numbers {
 		rows[i] = first + kernels.Ref(number*size)

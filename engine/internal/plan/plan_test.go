@@ -47,7 +47,7 @@ func (s spyStream) Launch(ctx context.Context, k kernels.Kernel, items int, args
 
 func (s *spy) launched(name string) int64 {
 	for _, k := range kernels.All() {
-		if k.String() == name {
+		if k.String() == name+"_64" {
 			return s.items[k].Load()
 		}
 	}

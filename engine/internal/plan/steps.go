@@ -101,5 +101,5 @@ func newStage(steps []step, kept []*graph.Node, shape box, bars int) *stage {
 }
 
 func nodeBytes(n *graph.Node, shape box, bars int) int {
-	return shape.size(n.Params) * kernels.RowBytes(n.Kind, bars)
+	return shape.size(n.Params) * kernels.Float64.RowBytes(n.Kind, bars)
 }

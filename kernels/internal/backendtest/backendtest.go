@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -26,62 +27,51 @@ func Run(t *testing.T, dev kernels.Device) {
 	t.Run("cancelled", func(t *testing.T) { testCancelled(t, dev, data) })
 }
 
-// counting notes which kernels a device launches.
-type counting struct {
-	kernels.Device
-	launched map[kernels.Kernel]bool
-}
-
-type countingStream struct {
-	kernels.Stream
-	launched map[kernels.Kernel]bool
-}
-
-func (d counting) NewStream() (kernels.Stream, error) {
-	s, err := d.Device.NewStream()
-	return countingStream{s, d.launched}, err
-}
-
-func (s countingStream) Launch(ctx context.Context, k kernels.Kernel, items int, args []byte, shared, scratch kernels.Buffer) error {
-	s.launched[k] = true
-	return s.Stream.Launch(ctx, k, items, args, shared, scratch)
-}
-
 func testKernels(t *testing.T, dev kernels.Device, data *trial.Data) {
-	counted := counting{dev, make(map[kernels.Kernel]bool)}
-	for _, c := range trial.Cases() {
-		got, err := c.Run(t.Context(), counted, data)
-		if err != nil {
-			t.Fatalf("%s: %v", c.Name, err)
-		}
-		if err := trial.Same(got, onProcessor(t, c, data)); err != nil {
-			t.Errorf("%s differs from the processor: %v", c.Name, err)
-		}
-		if !slices.ContainsFunc(got, func(x float64) bool { return x < 0 || x > 0 }) {
-			t.Errorf("%s gives only 0 and NaN, which shows nothing", c.Name)
-		}
-		// Package backtest holds the processor's simulation to the rules.
-		for i, want := range plain(c, data) {
-			const tolerance = 1e-12
-			if math.IsNaN(got[i]) != math.IsNaN(want) || math.Abs(got[i]-want) > tolerance*(1+math.Abs(want)) {
-				t.Errorf("%s: value %d is %v, want %v within %g", c.Name, i, got[i], want, tolerance)
-				break
+	counted := trial.Watch(dev)
+	for _, p := range trial.Precisions(dev) {
+		for _, c := range trial.Cases() {
+			got, err := c.Run(t.Context(), counted, p, data)
+			if err != nil {
+				t.Fatalf("%s in %d bits: %v", c.Name, p.Bits(), err)
+			}
+			if err := checkCase(t, c, dev, p, data, got); err != nil {
+				t.Errorf("%s in %d bits: %v", c.Name, p.Bits(), err)
 			}
 		}
 	}
 	for _, k := range kernels.All() {
-		if !counted.launched[k] {
+		if !slices.Contains(counted.Launched, k) && slices.Contains(trial.Precisions(dev), k.Precision()) {
 			t.Errorf("no case launches the kernel %s", k)
 		}
 	}
 }
 
-func onProcessor(t *testing.T, c trial.Case, data *trial.Data) []float64 {
-	want, err := c.Run(t.Context(), cpu.New(1), data)
-	if err != nil {
-		t.Errorf("%s on the processor: %v", c.Name, err)
+func checkCase(t *testing.T, c trial.Case, dev kernels.Device, p kernels.Precision, data *trial.Data, got []float64) error {
+	reference, err := c.Run(t.Context(), cpu.New(1), p, data)
+	if err == nil {
+		err = trial.Agree(got, reference, dev, p)
 	}
-	return want
+	if err != nil {
+		return fmt.Errorf("against the processor: %w", err)
+	}
+	if !slices.ContainsFunc(got, func(x float64) bool { return x < 0 || x > 0 }) {
+		return errors.New("there is only 0 and NaN, which shows nothing")
+	}
+	// Package backtest holds the processor's simulation to the rules.
+	tolerance := 1e-12
+	if p == kernels.Float32 {
+		data, tolerance = data.Narrowed(), 1e-4
+	}
+	for i, want := range plain(c, data) {
+		if p == kernels.Float32 && math.Abs(want) > math.MaxFloat32 {
+			want = math.NaN()
+		}
+		if math.IsNaN(got[i]) != math.IsNaN(want) || math.Abs(got[i]-want) > tolerance*(1+math.Abs(want)) {
+			return fmt.Errorf("value %d is %v, want %v within %g", i, got[i], want, tolerance)
+		}
+	}
+	return nil
 }
 
 func testCopies(t *testing.T, dev kernels.Device) {
@@ -115,14 +105,15 @@ func testCopies(t *testing.T, dev kernels.Device) {
 }
 
 func testStreamsAtOnce(t *testing.T, dev kernels.Device) {
+	p := trial.Precisions(dev)[0]
 	var streams sync.WaitGroup
 	for seed := range uint64(4) {
 		streams.Go(func() {
-			data, cases := trial.NewData(seed, 150, 70), trial.Cases()
+			data, cases := trial.NewData(seed, 400, 330), trial.Cases()
 			for i := int(seed); i < len(cases); i += 3 {
-				got, err := cases[i].Run(t.Context(), dev, data)
+				got, err := cases[i].Run(t.Context(), dev, p, data)
 				if err == nil {
-					err = trial.Same(got, onProcessor(t, cases[i], data))
+					err = checkCase(t, cases[i], dev, p, data, got)
 				}
 				if err != nil {
 					t.Errorf("%s: %v", cases[i].Name, err)
@@ -136,7 +127,7 @@ func testStreamsAtOnce(t *testing.T, dev kernels.Device) {
 func testCancelled(t *testing.T, dev kernels.Device, data *trial.Data) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := trial.Cases()[0].Run(ctx, dev, data); !errors.Is(err, context.Canceled) {
+	if _, err := trial.Cases()[0].Run(ctx, dev, trial.Precisions(dev)[0], data); !errors.Is(err, context.Canceled) {
 		t.Errorf("a launch with a cancelled context gave %v", err)
 	}
 }

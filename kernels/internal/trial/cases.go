@@ -126,7 +126,7 @@ func (c Case) simulate(b *bench) (read func() []float64) {
 		StopLoss: kernels.Numbers(0, 0.02, 0, 0, 0, 0.03), TakeProfit: kernels.Numbers(0, 0, 0.1, 0, 0, 0.05),
 		TrailingStop: kernels.Numbers(0, 0, 0, 0.1, 0, 0.04), MaxBars: kernels.Numbers(0, 0, 40, 0, 0, 3),
 		Cash: 1e5, Fee: 0.001, Slippage: 0.0005, FillAtClose: c.fillAtClose,
-		Out: b.take(kernels.MetricBytes(tasks, len(b.data.Times))),
+		Out: b.take(b.queue.Precision.MetricBytes(tasks, len(b.data.Times))),
 	}
 	if c.longOnly {
 		sim.EnterShort, sim.LongOnly = b.exceeds(b.x, 1e30), true
@@ -137,14 +137,24 @@ func (c Case) simulate(b *bench) (read func() []float64) {
 	return func() []float64 { return metrics }
 }
 
-// Same returns an error for the first place at which got is not exactly want.
-func Same(got, want []float64) error {
-	if len(got) != len(want) {
-		return fmt.Errorf("%d values, want %d", len(got), len(want))
+// Precisions returns those that dev has.
+func Precisions(dev kernels.Device) []kernels.Precision {
+	if dev.Info().Only32 {
+		return []kernels.Precision{kernels.Float32}
+	}
+	return []kernels.Precision{kernels.Float64, kernels.Float32}
+}
+
+// Agree returns an error for the first value from dev that is not exactly the
+// processor's, or where dev does not round as IEEE 754 asks, not close to it.
+func Agree(got, want []float64, dev kernels.Device, p kernels.Precision) error {
+	tolerance := 0.0
+	if p == kernels.Float32 && dev.Info().Inexact32 {
+		tolerance = 1e-4
 	}
 	for i := range want {
-		if got[i] != want[i] && !(math.IsNaN(got[i]) && math.IsNaN(want[i])) {
-			return fmt.Errorf("value %d is %v, want %v", i, got[i], want[i])
+		if math.IsNaN(got[i]) != math.IsNaN(want[i]) || math.IsInf(got[i], 0) || math.Abs(got[i]-want[i]) > tolerance*(1+math.Abs(want[i])) {
+			return fmt.Errorf("value %d is %v, and the processor's is %v", i, got[i], want[i])
 		}
 	}
 	return nil

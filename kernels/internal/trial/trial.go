@@ -65,6 +65,21 @@ func NewData(seed uint64, bars ...int) *Data {
 	return d
 }
 
+// Narrowed returns d with X and Y as a device holds them in Float32.
+func (d *Data) Narrowed() *Data {
+	narrowed := *d
+	for _, series := range []*Series{&narrowed.X, &narrowed.Y} {
+		*series = slices.Clone(*series)
+		for s, x := range *series {
+			(*series)[s] = make([]float64, len(x))
+			for t, v := range x {
+				(*series)[s][t] = float64(float32(v))
+			}
+		}
+	}
+	return &narrowed
+}
+
 // A bench is a device with Data loaded, on which one case runs.
 type bench struct {
 	ctx    context.Context
@@ -93,9 +108,9 @@ var canary = []byte("Fenced in: a kernel that writes here has left its own rows.
 const scratchRows = 64
 
 // Run runs the case on dev. Its result is by task, then by symbol, then by bar or metric.
-func (c Case) Run(ctx context.Context, dev kernels.Device, d *Data) (result []float64, err error) {
-	b := newBench(ctx, d)
-	sizes := []int{b.layout.Size(), scratchRows * (kernels.RowBytes(kernels.Reals, b.frame.Bars()) + len(canary))}
+func (c Case) Run(ctx context.Context, dev kernels.Device, p kernels.Precision, d *Data) (result []float64, err error) {
+	b := newBench(ctx, p, d)
+	sizes := []int{b.layout.Size(), scratchRows * (kernels.Float64.RowBytes(kernels.Reals, b.frame.Bars()) + len(canary))}
 	for i, buffer := range []*kernels.Buffer{&b.queue.Shared, &b.queue.Scratch} {
 		if *buffer, err = dev.Alloc(sizes[i]); err != nil {
 			return nil, err
@@ -112,7 +127,7 @@ func (c Case) Run(ctx context.Context, dev kernels.Device, d *Data) (result []fl
 	for _, f := range b.fences {
 		b.do(func() error { return b.queue.Download(f.read, f.at) })
 	}
-	b.do(func() error { _, err := b.queue.Stream.Wait(); return err })
+	b.do(b.queue.Wait)
 	if b.err != nil {
 		return nil, b.err
 	}
@@ -124,8 +139,9 @@ func (c Case) Run(ctx context.Context, dev kernels.Device, d *Data) (result []fl
 	return read(), nil
 }
 
-func newBench(ctx context.Context, d *Data) *bench {
+func newBench(ctx context.Context, p kernels.Precision, d *Data) *bench {
 	b := &bench{ctx: ctx, data: d, free: kernels.Scratch}
+	b.layout.Precision, b.queue.Precision = p, p
 	var bars []int
 	var markets []kernels.Market
 	for s, times := range d.Times {
@@ -153,7 +169,7 @@ func (b *bench) take(bytes int) kernels.Ref {
 	if len(b.fences) == 0 && bytes > 0 {
 		b.take(0)
 	}
-	at, f := b.free, fence{b.free + kernels.Ref(bytes), make([]float64, len(canary)/8)}
+	at, f := b.free, fence{b.free + kernels.Ref(bytes), make([]float64, len(canary)*8/b.queue.Precision.Bits())}
 	b.do(func() error { return b.queue.Stream.Upload(b.queue.Scratch, int(f.at-kernels.Scratch), canary) })
 	b.fences, b.free = append(b.fences, f), at+kernels.Ref((bytes+2*len(canary)-1)/len(canary)*len(canary))
 	return at
@@ -162,7 +178,7 @@ func (b *bench) take(bytes int) kernels.Ref {
 // apply launches op, and returns each task's row.
 func (b *bench) apply(op kernels.Op, tasks int, in ...kernels.Operand) []kernels.Ref {
 	sig := op.Signature()
-	size := kernels.RowBytes(sig.Out, b.frame.Bars())
+	size := b.queue.Precision.RowBytes(sig.Out, b.frame.Bars())
 	call := kernels.Call{Frame: b.frame, Tasks: tasks, In: in, Out: []kernels.Output{{Op: op, First: b.take(tasks * size)}}}
 	if sig.Spares > 0 {
 		call.Spare = b.take(tasks * sig.Spares * size)

@@ -19,11 +19,15 @@
 
 inline double __longlong_as_double(long long x) { return std::bit_cast<double>(x); }
 inline long long __double_as_longlong(double x) { return std::bit_cast<long long>(x); }
+inline float __int_as_float(int x) { return std::bit_cast<float>(x); }
+inline int __float_as_int(float x) { return std::bit_cast<int>(x); }
 inline int __ffsll(long long x) { return __builtin_ffsll(x); }
 inline int __clzll(long long x) { return std::countl_zero((unsigned long long)x); }
 inline unsigned __ballot_sync(unsigned members, bool yes) { return standin::vote(members, yes); }
 
 #include "kernels.cu"
+
+using namespace float64;
 
 // Probes are kernels for testing the back end and the stand-in themselves. Their
 // argument block is one number, n.
@@ -53,10 +57,12 @@ PROBE(probe_leave) {
 }
 
 standin::Kernel standin::find_kernel(const char *wanted) {
-#define MATCH(name, wide) \
-  if (!strcmp(wanted, #name)) \
-    return [](const Parameters &p) { ::name(p.first, p.end, (const Args *)p.args, p.shared, p.scratch); };
-  KERNELS(MATCH)
-  PROBES(MATCH)
+#define MATCH(symbol, function) \
+  if (!strcmp(wanted, symbol)) \
+    return [](const Parameters &p) { function(p.first, p.end, (const Args *)p.args, p.shared, p.scratch); };
+#define MATCH_KERNEL(name, wide) MATCH(#name "_64", float64::name##_64) MATCH(#name "_32", float32::name##_32)
+#define MATCH_PROBE(name, wide) MATCH(#name, ::name)
+  KERNELS(MATCH_KERNEL)
+  PROBES(MATCH_PROBE)
   return nullptr;
 }

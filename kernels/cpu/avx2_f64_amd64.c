@@ -1,6 +1,7 @@
 #include "tables.h"
 
 #pragma GCC target("avx2,bmi,bmi2")
-#define LANES 4
-#define TABLE avx2_kernels
+#define VECTOR_BYTES 32
+#define PRECISION 64
+#define TABLE avx2_64
 #include "target.h"

@@ -1,6 +1,7 @@
 #include "tables.h"
 
 #pragma GCC target("avx512f,avx512dq,avx512vl,bmi,bmi2")
-#define LANES 8
-#define TABLE avx512_kernels
+#define VECTOR_BYTES 64
+#define PRECISION 64
+#define TABLE avx512_64
 #include "target.h"

@@ -1,5 +1,0 @@
-#include "tables.h"
-
-#define LANES 2
-#define TABLE baseline_kernels
-#include "target.h"
