@@ -16,6 +16,7 @@ system_packages := gcc libc6-dev
 window_packages := pkg-config libgl-dev libx11-dev libxcursor-dev libxrandr-dev libxinerama-dev libxi-dev libxxf86vm-dev
 needed_packages := $(system_packages) $(if $(filter nogui ci,$(tags)),,$(window_packages))
 standin := bin/standin/libcuda.so.1
+standin_nvml := bin/standin/libnvidia-ml.so.1
 
 # Every target gets the same cgo flags, since a change recompiles Fyne's GL bindings.
 export CGO_ENABLED := 1
@@ -26,7 +27,7 @@ cuda_includes := "-I$(CURDIR)/$(driver)/include" "-I$(CUDA_INCLUDE)"
 export CGO_CPPFLAGS := $(strip $(cuda_includes) $(CGO_CPPFLAGS))
 export CGO_LDFLAGS := $(strip "-L$(CURDIR)/$(driver)/link" $(CGO_LDFLAGS) -Wl,-z,lazy)
 export WARPDESK_STANDIN_LIBRARY := $(CURDIR)/$(standin)
-test: $(standin)
+test: $(standin) $(standin_nvml)
 endif
 tags := $(strip $(tags))
 
@@ -67,7 +68,7 @@ check-ptx:
 clean:
 	rm -rf bin
 
-standin: $(standin)
+standin: $(standin) $(standin_nvml)
 
 standin_source := kernels/cuda/internal/standin/src
 standin_objects := $(patsubst $(standin_source)/%.cpp,bin/standin/%.o,$(wildcard $(standin_source)/*.cpp))
@@ -77,6 +78,10 @@ standin_flags := -std=c++20 -O2 -g1 -fPIC -fvisibility=hidden -ftls-model=initia
 
 $(standin): $(standin_objects)
 	$(CXX) -shared -Wl,-soname,libcuda.so.1 -o $@ $^
+
+$(standin_nvml): $(standin_source)/../nvml/nvml.cpp $(standin_source)/card.h $(standin)
+	$(CXX) -std=c++20 -O2 -fPIC -Wall -shared -Wl,-soname,$(@F),-rpath,'$$ORIGIN' -o $@ $< $(standin) \
+		-I"$$(go mod download github.com/NVIDIA/go-nvml && go list -m -f '{{.Dir}}' github.com/NVIDIA/go-nvml)/pkg/nvml"
 
 bin/standin/%.o: $(standin_source)/%.cpp $(wildcard $(standin_source)/*.h) | bin/standin
 	$(if $(CUDA_INCLUDE),,$(error The stand-in needs cuda.h; see docs/building.md))

@@ -8,7 +8,12 @@ import (
 	"github.com/warpdesk/warpdesk/kernels"
 )
 
-var errNotBuilt = errors.New("this program was built without CUDA; install cuda.h and run `make build` again")
+var errNotBuilt = &Error{
+	Stage:  StageBuild,
+	Cause:  errors.New("this program was built without CUDA"),
+	Cure:   "install cuda.h and run `make build` again",
+	Absent: true,
+}
 
 func devices() ([]kernels.Info, error) { return nil, errNotBuilt }
 

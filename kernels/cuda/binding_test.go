@@ -84,7 +84,7 @@ func TestUnusableDriver(t *testing.T) {
 		"fail=cuInit":                    {"unknown error (CUDA error 999)", "reinstall"},
 		"fail=cuInit code=803":           {"803", "restart the computer to finish"},
 		"fail=cuInit code=34":            {"stubs"},
-		"cards=0":                        {"no device", "CUDA_VISIBLE_DEVICES"},
+		"cards=0":                        {"no device"},
 		"version=11080":                  {"only CUDA 11.8", "525"},
 		"capability=52":                  {"cuda:0", "compute capability 6.1"},
 		"fail=cuCtxCreate code=46":       {"cuda:0", "compute mode"},
@@ -94,26 +94,9 @@ func TestUnusableDriver(t *testing.T) {
 	}
 }
 
-// driverCalls returns the stand-in's calls, which are just those that the back end makes.
-func driverCalls(t *testing.T) []string {
-	t.Helper()
-	symbols, err := openELF(t, standin.Path(t)).DynamicSymbols()
-	must(t, err)
-	var calls []string
-	for _, s := range symbols {
-		if strings.HasPrefix(s.Name, "cu") {
-			calls = append(calls, s.Name)
-		}
-	}
-	if len(calls) == 0 {
-		t.Fatal("the stand-in exports no calls")
-	}
-	return calls
-}
-
 func TestDriverThatLacksASymbol(t *testing.T) {
 	library := readStandIn(t)
-	for _, call := range driverCalls(t) {
+	for _, call := range standin.Symbols(t) {
 		without := bytes.ReplaceAll(library, []byte(call+"\x00"), []byte("xx"+call[2:]+"\x00"))
 		wantText(t, openWith(t, without, ""), "lacks "+call+";", "update")
 	}

@@ -24,8 +24,8 @@ func (d *device) Alloc(size int) (kernels.Buffer, error) {
 		switch {
 		case size < 0:
 			return fmt.Errorf("the size is %d", size)
-		case int64(size) > d.total:
-			return explain(fmt.Sprintf("%d bytes of %d", size, d.total), cu.OutOfMemory)
+		case int64(size) > d.info.Memory:
+			return explain(fmt.Sprintf("%d bytes of %d", size, d.info.Memory), cu.OutOfMemory)
 		}
 		b.block, err = d.memory.Get(size)
 		return err

@@ -22,53 +22,64 @@ const (
 )
 
 func devices() ([]kernels.Info, error) {
-	count, err := countCards()
+	count, version, err := countCards()
 	if err != nil {
 		return nil, err
 	}
 	infos := make([]kernels.Info, count)
 	for i := range infos {
-		if _, infos[i], err = findCard(i); err != nil {
-			return nil, explain(fmt.Sprintf("describe cuda:%d", i), err)
+		if _, infos[i], err = findCard(i, version); err != nil {
+			return nil, during(StageCards, explain(fmt.Sprintf("describe cuda:%d", i), err))
 		}
 	}
 	return infos, nil
 }
 
 // countCards loads the driver, so it must come before any call of package cu.
-func countCards() (int, error) {
+func countCards() (count int, version string, err error) {
 	if err := driver.Load(); err != nil {
-		return 0, explain("start CUDA", err)
+		return 0, "", startError(err)
 	}
-	if v := cu.Version(); v < 0 {
-		return 0, errors.New("the NVIDIA driver does not tell its version; " + driver.Reinstall)
+	v := cu.Version()
+	version = fmt.Sprintf("CUDA %d.%d", v/1000, v%1000/10)
+	if v < 0 {
+		return 0, "", &Error{Stage: StageDriver, Cause: errors.New("the NVIDIA driver does not tell its version"), Cure: driver.Reinstall}
 	} else if v < minVersion {
-		return 0, fmt.Errorf("the NVIDIA driver supports only CUDA %d.%d; %s", v/1000, v%1000/10, driver.Update)
+		return 0, "", &Error{Stage: StageDriver, Cause: errors.New("the NVIDIA driver is too old: it supports only " + version), Cure: driver.Update}
 	}
-	count, err := cu.NumDevices()
-	if err == nil && count == 0 {
-		err = cu.NoDevice
+	if count, err = cu.NumDevices(); err == nil && count == 0 {
+		return 0, "", startError(driver.NoDevice)
 	}
-	return count, explain("count NVIDIA cards", err)
+	return count, version, during(StageCards, explain("count NVIDIA cards", err))
 }
 
-func findCard(ordinal int) (cu.Device, kernels.Info, error) {
+func findCard(ordinal int, version string) (cu.Device, kernels.Info, error) {
 	card, err := cu.GetDevice(ordinal)
 	if err != nil {
 		return card, kernels.Info{}, err
 	}
+	attribute := func(which cu.DeviceAttribute) int {
+		value, attributeErr := card.Attribute(which)
+		err = cmp.Or(err, attributeErr)
+		return value
+	}
 	name, nameErr := card.Name()
-	processors, processorsErr := card.Attribute(cu.MultiprocessorCount)
-	resident, residentErr := card.Attribute(cu.MaxThreadsPerMultiprocessor)
+	uuid, uuidErr := card.UUID()
+	memory, memoryErr := card.TotalMem()
 	info := kernels.Info{
-		ID:      fmt.Sprintf("cuda:%d", ordinal),
-		Name:    name,
-		Class:   kernels.GPU,
-		Threads: processors * resident,
-		Streams: busyStreams,
+		ID:       fmt.Sprintf("cuda:%d", ordinal),
+		Name:     name,
+		Class:    kernels.GPU,
+		Threads:  attribute(cu.MultiprocessorCount) * attribute(cu.MaxThreadsPerMultiprocessor),
+		Streams:  busyStreams,
+		UUID:     uuid.String(),
+		Driver:   version,
+		Model:    fmt.Sprintf("compute capability %d.%d", attribute(cu.ComputeCapabilityMajor), attribute(cu.ComputeCapabilityMinor)),
+		Memory:   memory,
+		Watchdog: attribute(cu.KernelExecTimeout) != 0,
 	}
 	if strings.Contains(name, "stand-in") {
 		info.Class = kernels.Emulated
 	}
-	return card, info, cmp.Or(nameErr, processorsErr, residentErr)
+	return card, info, cmp.Or(nameErr, uuidErr, memoryErr, err)
 }

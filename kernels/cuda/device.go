@@ -26,7 +26,6 @@ import (
 // destroying the context takes it all back.
 type device struct {
 	info      kernels.Info
-	total     int64
 	context   cu.CUContext
 	module    cu.Module
 	functions []cu.Function // by kernel
@@ -39,33 +38,30 @@ type device struct {
 }
 
 func open(ordinal int) (kernels.Device, error) {
-	count, err := countCards()
+	count, version, err := countCards()
 	if err != nil {
 		return nil, err
 	}
 	if ordinal < 0 || ordinal >= count {
 		return nil, fmt.Errorf("there is no cuda:%d; the last card is cuda:%d", ordinal, count-1)
 	}
-	d, err := newDevice(ordinal)
+	d, err := newDevice(ordinal, version)
 	if err != nil {
-		return nil, explain(fmt.Sprintf("open cuda:%d", ordinal), err)
+		return nil, during(StageContext, explain(fmt.Sprintf("open cuda:%d", ordinal), err))
 	}
 	if err := d.do("load the kernels", d.loadKernels); err != nil {
 		_ = d.Close() // the first error is the cause
-		return nil, err
+		return nil, during(StageKernels, err)
 	}
 	return d, nil
 }
 
-func newDevice(ordinal int) (*device, error) {
-	card, info, err := findCard(ordinal)
+func newDevice(ordinal int, version string) (*device, error) {
+	card, info, err := findCard(ordinal, version)
 	if err != nil {
 		return nil, err
 	}
 	d := &device{info: info}
-	if d.total, err = card.TotalMem(); err != nil {
-		return nil, err
-	}
 	// The default is to spin on a core while waiting.
 	if d.context, err = card.MakeContext(cu.SchedBlockingSync); err != nil {
 		return nil, err
@@ -77,7 +73,7 @@ func newDevice(ordinal int) (*device, error) {
 		return p, explain(fmt.Sprintf("%d bytes", size), err)
 	}
 	d.memory.Free = func(p cu.DevicePtr) { d.released(cu.MemFree(p)) }
-	d.memory.MaxIdle = int(d.total / 4)
+	d.memory.MaxIdle = int(info.Memory / 4)
 	d.pinned.Alloc = driver.AllocPinned
 	d.pinned.Free = func(p unsafe.Pointer) { d.released(cu.MemFreeHost(p)) }
 	d.pinned.MaxIdle = busyStreams * stagingBytes

@@ -14,12 +14,17 @@ import (
 )
 
 func TestSeveralCards(t *testing.T) {
-	cudatest.Use(t, cudatest.Options{Cards: 2})
+	cudatest.Use(t, cudatest.Options{Cards: 3, Hidden: 1, Version: 12040, Watchdog: true})
 	got, err := Devices()
 	must(t, err)
 	want := []kernels.Info{
-		{ID: "cuda:0", Name: "CUDA stand-in 0", Class: kernels.Emulated, Threads: 2 * 1024, Streams: 3},
-		{ID: "cuda:1", Name: "CUDA stand-in 1", Class: kernels.Emulated, Threads: 2 * 1024, Streams: 3},
+		{ID: "cuda:0", Name: "CUDA stand-in 1", UUID: "7374616e-642d-696e-2063-617264200001"},
+		{ID: "cuda:1", Name: "CUDA stand-in 2", UUID: "7374616e-642d-696e-2063-617264200002"},
+	}
+	for i := range want {
+		w := &want[i]
+		w.Class, w.Threads, w.Streams = kernels.Emulated, 2*1024, 3
+		w.Driver, w.Model, w.Memory, w.Watchdog = "CUDA 12.4", "compute capability 8.6", 2<<30, true
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("Devices() = %v, want %v", got, want)
@@ -85,7 +90,7 @@ func TestOutOfMemoryIsNotTheEnd(t *testing.T) {
 }
 
 func TestLostDeviceStaysLost(t *testing.T) {
-	cudatest.Use(t, cudatest.Options{Fail: "cuMemGetInfo", Lose: true})
+	cudatest.Use(t, cudatest.Options{Fail: "cuMemGetInfo", With: cudatest.LostCard})
 	r := newRig(t)
 	b := r.alloc(8)
 	r.alloc(8).Free() // so that the next needs no call of the driver

@@ -105,7 +105,7 @@ func TestEachDriverCallFailingInTurn(t *testing.T) {
 				}
 			})
 		}
-		for _, call := range driverCalls(t) {
+		for _, call := range standin.Symbols(t) {
 			if name, _, _ := strings.Cut(call, "_"); !hit[name] && name != "cuGetErrorString" {
 				t.Errorf("%s: %s was never made to fail", c.name, name)
 			}

@@ -4,7 +4,16 @@ package cudatest
 
 import "testing"
 
-func use(t testing.TB, _ Options) {
+const notBuilt = "built without CUDA; `make test` includes it where it finds cuda.h"
+
+func use(t testing.TB) controls {
 	t.Helper()
-	t.Skip("built without CUDA; `make test` includes it where it finds cuda.h")
+	t.Skip(notBuilt)
+	return nil
+}
+
+func symbols(t testing.TB) []string {
+	t.Helper()
+	t.Skip(notBuilt)
+	return nil
 }

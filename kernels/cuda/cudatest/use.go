@@ -3,23 +3,17 @@
 package cudatest
 
 import (
-	"fmt"
 	"testing"
 
 	"github.com/warpdesk/warpdesk/kernels/cuda/internal/standin"
 )
 
-func use(t testing.TB, o Options) {
+func use(t testing.TB) controls {
 	t.Helper()
-	settings := fmt.Sprintf("cards=%d fail=%s after=%d", max(o.Cards, 1), o.Fail, o.After)
-	if o.Memory > 0 {
-		settings += fmt.Sprintf(" memory=%d", o.Memory)
-	}
-	if o.Lose {
-		settings += " code=719 forever=1"
-	}
-	driver := standin.Use(t, settings)
-	if o.Fail != "" {
-		driver.AllowLeaks()
-	}
+	return standin.Use(t, "")
+}
+
+func symbols(t testing.TB) []string {
+	t.Helper()
+	return standin.Symbols(t)
 }

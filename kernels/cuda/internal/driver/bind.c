@@ -28,6 +28,7 @@ static const char *const needed[] = {
     SYMBOL(cuMemHostAlloc),     SYMBOL(cuMemcpyDtoHAsync),    SYMBOL(cuMemcpyHtoDAsync),
     SYMBOL(cuModuleGetFunction), SYMBOL(cuModuleLoadData),    SYMBOL(cuModuleUnload),
     SYMBOL(cuStreamCreate),     SYMBOL(cuStreamDestroy),      SYMBOL(cuStreamSynchronize),
+    SYMBOL(cuDeviceGetUuid),
 };
 
 // Returns the driver, with its symbols open to the whole program, or NULL and

@@ -25,6 +25,13 @@ import (
 	"unsafe"
 )
 
+// Errors of Load that come before the driver is started.
+var (
+	ErrNotInstalled = errors.New("no NVIDIA driver is installed (libcuda.so.1 was not found)")
+	ErrDamaged      = errors.New("the NVIDIA driver does not load")
+	ErrLacksCall    = errors.New("the NVIDIA driver lacks")
+)
+
 // Load opens and starts the driver. No other call of the driver may be made
 // until it has succeeded. Calling it again is cheap, and tries again.
 func Load() error {
@@ -33,12 +40,12 @@ func Load() error {
 	if library == nil {
 		reason := C.GoString(&buf[0])
 		if strings.HasPrefix(reason, "libcuda.so.1: cannot open") {
-			return errors.New("no NVIDIA driver is installed (libcuda.so.1 was not found); install one to use an NVIDIA card")
+			return ErrNotInstalled
 		}
-		return fmt.Errorf("the NVIDIA driver does not load (%s); %s", reason, Reinstall)
+		return fmt.Errorf("%w (%s)", ErrDamaged, reason)
 	}
 	if symbol := C.warpdesk_missing_symbol(library); symbol != nil {
-		return fmt.Errorf("the NVIDIA driver lacks %s; %s", C.GoString(symbol), Update)
+		return fmt.Errorf("%w %s", ErrLacksCall, C.GoString(symbol))
 	}
 	return check(C.warpdesk_init_driver(library))
 }

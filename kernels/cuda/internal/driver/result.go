@@ -15,16 +15,16 @@ type Result int
 // headers lack some of the names.
 const (
 	OutOfMemory Result = 2
+	NoDevice    Result = 100
+	Mismatch    Result = 803
 
 	stubLibrary        Result = 34
 	deviceUnavailable  Result = 46
-	noDevice           Result = 100
 	noBinaryForGPU     Result = 209
 	invalidPTX         Result = 218
 	noJITCompiler      Result = 221
 	unsupportedPTX     Result = 222
 	notFound           Result = 500
-	driverMismatch     Result = 803
 	compatNotSupported Result = 804
 
 	eccUncorrectable   Result = 214
@@ -70,17 +70,19 @@ func (r Result) Cure() string {
 		return "take the CUDA toolkit's stubs folder out of LD_LIBRARY_PATH"
 	case deviceUnavailable:
 		return "close the program that holds the card, or check its compute mode with nvidia-smi"
-	case noDevice:
-		return "check that nvidia-smi lists the card, and that CUDA_VISIBLE_DEVICES does not hide it"
+	case NoDevice:
+		return "check that nvidia-smi lists the card"
 	case noBinaryForGPU, invalidPTX:
 		return "use a card of compute capability 6.1 or later"
-	case unsupportedPTX, compatNotSupported:
+	case unsupportedPTX:
 		return Update
+	case compatNotSupported:
+		return "restart the computer if the driver was just updated, and otherwise remove the cuda-compat package"
 	case noJITCompiler:
 		return "install the driver's PTX compiler, libnvidia-ptxjitcompiler"
 	case notFound:
 		return "run `make ptx`, then build again"
-	case driverMismatch:
+	case Mismatch:
 		return "restart the computer to finish the driver's update"
 	}
 	return Reinstall

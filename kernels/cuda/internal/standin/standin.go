@@ -1,7 +1,7 @@
 //go:build cuda
 
-// Package standin loads the stand-in for the NVIDIA driver into a test, and
-// steers it. `make standin` builds the stand-in from the folder src.
+// Package standin loads the stand-ins for the NVIDIA driver and for NVML into a
+// test, and steers them. `make standin` builds them from the folders src and nvml.
 package standin
 
 /*
@@ -9,8 +9,8 @@ package standin
 #include <dlfcn.h>
 #include <stdlib.h>
 
-static void *other_driver(void *standin) {
-	void *first = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
+static void *other_library(void *standin, const char *name) {
+	void *first = dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
 	return first == standin ? NULL : first;
 }
 static void set(void *lib, const char *text) { ((void (*)(const char *))dlsym(lib, "standin_set"))(text); }
@@ -22,7 +22,10 @@ static char *failed_call(void *lib) { return ((char *(*)(void))dlsym(lib, "stand
 import "C"
 
 import (
+	"debug/elf"
 	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 	"unsafe"
 )
@@ -44,21 +47,53 @@ func Path(t testing.TB) string {
 	return path
 }
 
+// Symbols returns the stand-in's calls, which are just those that the back end
+// makes, by their names in the library.
+func Symbols(t testing.TB) []string {
+	t.Helper()
+	library, err := elf.Open(Path(t))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer library.Close()
+	symbols, err := library.DynamicSymbols()
+	var calls []string
+	for _, s := range symbols {
+		if strings.HasPrefix(s.Name, "cu") {
+			calls = append(calls, s.Name)
+		}
+	}
+	if len(calls) == 0 {
+		t.Fatalf("the stand-in exports no calls: %v", err)
+	}
+	return calls
+}
+
+// load puts a stand-in first: once a library of a name is loaded, the loader
+// looks for no other.
+func load(t testing.TB, file string) unsafe.Pointer {
+	t.Helper()
+	_, _ = os.Stat(file) // for the test cache
+	path, name := C.CString(file), C.CString(filepath.Base(file))
+	defer C.free(unsafe.Pointer(path))
+	defer C.free(unsafe.Pointer(name))
+	lib := C.dlopen(path, C.RTLD_LAZY)
+	if lib == nil {
+		t.Fatalf("the stand-in does not load: %s", C.GoString(C.dlerror()))
+	}
+	if C.other_library(lib, name) != nil {
+		t.Skip("this process has already loaded a real driver")
+	}
+	return lib
+}
+
 // Use makes the stand-in this process's driver, with the settings that Set
 // takes. When the test ends, it fails for any mistake or leak that the stand-in
 // saw, and the stand-in's cards vanish.
 func Use(t testing.TB, settings string) *Driver {
 	t.Helper()
-	path := C.CString(Path(t))
-	defer C.free(unsafe.Pointer(path))
-	// Once a library of the driver's name is loaded, the loader looks for no other.
-	d := &Driver{lib: C.dlopen(path, C.RTLD_LAZY)}
-	if d.lib == nil {
-		t.Fatalf("the stand-in driver does not load: %s", C.GoString(C.dlerror()))
-	}
-	if C.other_driver(d.lib) != nil {
-		t.Skip("this process has already loaded a real driver")
-	}
+	d := &Driver{lib: load(t, Path(t))}
+	load(t, filepath.Join(filepath.Dir(Path(t)), "libnvidia-ml.so.1"))
 	C.reset(d.lib)
 	d.Set(settings)
 	contexts := d.Count("contexts")
@@ -85,10 +120,15 @@ func Use(t testing.TB, settings string) *Driver {
 //	memory      each card's bytes (2 GiB)
 //	version     the driver's CUDA version (12000)
 //	capability  each card's compute capability (86)
+//	hidden      how many of the first cards only NVML sees (0)
+//	watchdog    if 1, the cards say that they limit a kernel's time
+//	corrupt     if 1, downloads succeed with one bit in 32 flipped
+//	nvml        what NVML's Init returns (0)
 //	fail        the call to fail, such as cuMemAlloc, or * for any
 //	after       how many such calls succeed first (0)
 //	code        the error to fail with (999)
-//	forever     if 1, every later call fails too
+//	again       if 1, that call fails every time from then on
+//	forever     if 1, every later call of any name fails too
 //	hold        if 1, the next wait blocks until the next Set
 func (d *Driver) Set(settings string) {
 	text := C.CString(settings)
@@ -101,6 +141,7 @@ func (d *Driver) Set(settings string) {
 //
 //	contexts      contexts alive
 //	leaks         things still alive when their context was destroyed
+//	device bytes  device memory allocated now
 //	pinned bytes  pinned memory ever allocated
 //	work done     copies, launches and event records that have run
 //	held          waits that the setting hold has blocked

@@ -1,6 +1,9 @@
 // Cards and contexts.
+#include <algorithm>
 #include <cstdio>
+#include <cstring>
 
+#include "card.h"
 #include "standin.h"
 
 namespace standin {
@@ -13,8 +16,12 @@ Context *current_context() {
   return it == contexts.end() ? nullptr : &it->second;
 }
 
+long contexts_on(CUdevice card) {
+  return std::ranges::count(contexts, card, [](auto &entry) { return entry.second.card; });
+}
+
 static void require_card(CUdevice card) {
-  require(0 <= card && card < settings.cards, "there is no such card", CUDA_ERROR_INVALID_DEVICE);
+  require(settings.hidden <= card && card < settings.cards, "there is no such card", CUDA_ERROR_INVALID_DEVICE);
 }
 
 static void destroy(CUcontext handle) {
@@ -32,7 +39,7 @@ using namespace standin;
 CUresult cuInit(unsigned flags) {
   return call(__func__, Needs::nothing, [&] {
     require(flags == 0, "the flags must be 0");
-    if (settings.cards == 0) throw CUDA_ERROR_NO_DEVICE;
+    if (settings.cards <= settings.hidden) throw CUDA_ERROR_NO_DEVICE;
     mark_initialised();
   });
 }
@@ -42,20 +49,27 @@ CUresult cuDriverGetVersion(int *version) {
 }
 
 CUresult cuDeviceGetCount(int *count) {
-  return call(__func__, Needs::init, [&] { *count = settings.cards; });
+  return call(__func__, Needs::init, [&] { *count = std::max(settings.cards - settings.hidden, 0L); });
 }
 
 CUresult cuDeviceGet(CUdevice *card, int ordinal) {
   return call(__func__, Needs::init, [&] {
-    require_card(ordinal);
-    *card = ordinal;
+    *card = ordinal + settings.hidden;
+    require_card(*card);
   });
 }
 
 CUresult cuDeviceGetName(char *name, int size, CUdevice card) {
   return call(__func__, Needs::init, [&] {
     require_card(card);
-    snprintf(name, size, "CUDA stand-in %d", card);
+    snprintf(name, size, card_name, card);
+  });
+}
+
+CUresult cuDeviceGetUuid(CUuuid *uuid, CUdevice card) {
+  return call(__func__, Needs::init, [&] {
+    require_card(card);
+    memcpy(uuid->bytes, card_uuid(card).data(), sizeof uuid->bytes);
   });
 }
 
@@ -67,12 +81,15 @@ CUresult cuDeviceTotalMem(size_t *bytes, CUdevice card) {
 }
 
 CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice card) {
-  // The card is small, so that small tests fill it many times over.
-  static const std::map<CUdevice_attribute, int> values = {
-      {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 2},
-      {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, 1024},
-  };
   return call(__func__, Needs::init, [&] {
+    // The card is small, so that small tests fill it many times over.
+    const std::map<CUdevice_attribute, long> values = {
+        {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 2},
+        {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, 1024},
+        {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, settings.capability / 10},
+        {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, settings.capability % 10},
+        {CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT, settings.watchdog},
+    };
     require_card(card);
     require(values.count(attribute), "the stand-in does not know this attribute");
     *value = values.at(attribute);

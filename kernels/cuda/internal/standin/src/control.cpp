@@ -5,6 +5,7 @@
 #include <sstream>
 #include <utility>
 
+#include "card.h"
 #include "standin.h"
 
 namespace standin {
@@ -25,6 +26,8 @@ static Settings parse(const char *text) {
   const std::map<std::string, long *> numbers = {
       {"cards", &s.cards}, {"memory", &s.memory}, {"version", &s.version}, {"capability", &s.capability},
       {"after", &s.after}, {"code", &s.code},     {"forever", &s.forever}, {"hold", &s.hold},
+      {"again", &s.again}, {"hidden", &s.hidden}, {"corrupt", &s.corrupt}, {"watchdog", &s.watchdog},
+      {"nvml", &s.nvml},
   };
   std::istringstream words(text ? text : "");
   for (std::string word; words >> word;) {
@@ -70,6 +73,7 @@ CUresult call(const char *name, Needs needs, const std::function<void()> &body) 
     if (lost) throw lost;
     if ((settings.fail == "*" || settings.fail == plain) && settings.after-- == 0) {
       failed_call = plain;
+      if (settings.again) settings.after = 0;
       if (settings.forever) lost = CUresult(settings.code);
       throw CUresult(settings.code);
     }
@@ -106,7 +110,20 @@ void standin_reset() {
 
 long standin_count(const char *what) {
   std::lock_guard guard(lock);
-  return counts[what];
+  if (strcmp(what, "device bytes") != 0) return counts[what];
+  long bytes = 0;
+  for (int card = 0; card < settings.cards; card++) bytes += allocated_on(card);
+  return bytes;
+}
+
+Machine standin_machine() {
+  std::lock_guard guard(lock);
+  return {settings.cards, settings.memory, settings.capability, settings.nvml};
+}
+
+Activity standin_activity(int card) {
+  std::lock_guard guard(lock);
+  return {contexts_on(card), allocated_on(card), busy_seconds(card)};
 }
 
 // The caller frees the text that these return.

@@ -55,14 +55,16 @@ Range pinned_range(const void *address, size_t size) {
   return range((uintptr_t)address, size, true, "the host range is not pinned, so the copy would not be asynchronous");
 }
 
-static size_t free_bytes() {
-  long left = settings.memory;
+long allocated_on(CUdevice card) {
+  long bytes = 0;
   for (auto &[address, object] : objects) {
     auto a = dynamic_cast<Allocation *>(object.get());
-    if (a && !a->pinned && a->context->card == current_context()->card) left -= a->size;
+    if (a && !a->pinned && a->context->card == card) bytes += a->size;
   }
-  return std::max(left, 0L);
+  return bytes;
 }
+
+static size_t free_bytes() { return std::max(settings.memory - allocated_on(current_context()->card), 0L); }
 
 static uintptr_t allocate(size_t size, bool pinned) {
   auto a = std::make_shared<Allocation>(size, pinned);
@@ -78,8 +80,11 @@ static void release(uintptr_t address, bool pinned) {
 }
 
 static void copy(Range to, Range from, size_t size, CUstream stream) {
+  bool corrupt = settings.corrupt && to.allocation->pinned;
   enqueue(stream, [=] {
     memcpy(to.bytes, from.bytes, size);
+    // Bit 18 of each 32 is high in the fraction of a real of either size.
+    for (size_t i = 2; corrupt && i < size; i += 4) to.bytes[i] ^= 4;
     return CUDA_SUCCESS;
   });
 }

@@ -21,8 +21,9 @@ namespace standin {
 // What tests can set. Package standin documents each.
 struct Settings {
   long cards = 1, memory = 2L << 30, version = 12000, capability = 86;
+  long hidden = 0, watchdog = 0, corrupt = 0, nvml = 0;
   std::string fail;
-  long after = 0, code = CUDA_ERROR_UNKNOWN, forever = 0, hold = 0;
+  long after = 0, code = CUDA_ERROR_UNKNOWN, again = 0, forever = 0, hold = 0;
   bool held = false; // a wait is being held, until the next settings come
 };
 
@@ -44,10 +45,13 @@ void report(const std::string &mistake);
 void require(bool ok, const char *mistake, CUresult code = CUDA_ERROR_INVALID_VALUE);
 
 struct Context {
-  CUdevice card;
+  CUdevice card; // its place among all the cards, hidden or not
   unsigned flags;
 };
 Context *current_context();
+long contexts_on(CUdevice card);
+long allocated_on(CUdevice card);
+double busy_seconds(CUdevice card);
 
 // An Object is anything that belongs to a context.
 struct Object {

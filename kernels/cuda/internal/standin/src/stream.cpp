@@ -30,6 +30,27 @@ struct Event : Object {
   std::shared_ptr<Record> record;
 };
 
+// A Load is the time for which a card has had work running.
+struct Load {
+  int running = 0;
+  Clock::time_point since;
+  Clock::duration busy{};
+
+  void change(int by) {
+    auto now = Clock::now();
+    if (running) busy += now - since;
+    since = now;
+    running += by;
+  }
+};
+
+static std::map<CUdevice, Load> loads;
+
+double busy_seconds(CUdevice card) {
+  loads[card].change(0);
+  return std::chrono::duration<double>(loads[card].busy).count();
+}
+
 void enqueue(CUstream handle, std::function<CUresult()> work) {
   require(handle, "the default stream overlaps with no other", CUDA_ERROR_INVALID_HANDLE);
   auto stream = find<Stream>(handle);
@@ -51,9 +72,12 @@ static void run_to(Stream &stream, long place) {
     auto work = std::move(stream.queue.front());
     stream.queue.pop_front();
     stream.running = true;
+    Load &load = loads[stream.context->card];
+    load.change(+1);
     lock.unlock();
     CUresult result = work();
     lock.lock();
+    load.change(-1);
     stream.running = false;
     stream.done++;
     counts["work done"]++;
