@@ -3,8 +3,14 @@
 #ifndef WARPDESK_ARGS_H
 #define WARPDESK_ARGS_H
 
+// A word is 64 bars of a signal, the earliest in bit 0.
+#ifdef __OPENCL_C_VERSION__ // whose long long has 128 bits
+typedef long i64;
+typedef unsigned long word;
+#else
 typedef long long i64;
-typedef unsigned long long word; // 64 bars of a signal, the earliest in bit 0
+typedef unsigned long long word;
+#endif
 
 // Every kernel, and whether it is wide: a wide kernel's work item runs on all
 // the lanes of a vector, any other's on one thread.

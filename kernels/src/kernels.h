@@ -10,6 +10,8 @@
 
 #ifdef __CUDACC__
 #include "dialect_cuda.h"
+#elif defined(__OPENCL_C_VERSION__)
+#include "dialect_opencl.h"
 #else
 #include "dialect_cpu.h"
 #endif
