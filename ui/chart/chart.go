@@ -5,6 +5,7 @@ package chart
 import (
 	"io"
 
+	"github.com/warpdesk/warpdesk/engine"
 	"github.com/warpdesk/warpdesk/engine/backtest"
 	"github.com/warpdesk/warpdesk/engine/factor"
 	"github.com/warpdesk/warpdesk/engine/market"
@@ -33,6 +34,10 @@ func Backtest(r *backtest.Result, title string) *Figure { return &Figure{figure.
 func Heatmap(h *backtest.Heatmap, title string) *Figure {
 	return &Figure{figure.Heatmap(h, nil, title)}
 }
+
+// Speeds returns the times of the CPU and a card by job size, with the
+// break-even point and the card's transfer bandwidth.
+func Speeds(s *engine.Speeds) *Figure { return &Figure{figure.Speeds(s)} }
 
 // A Format is a kind of picture file.
 type Format string

@@ -62,7 +62,9 @@ func (f *Figure) Read(at vg.Point) (Reading, bool) {
 	for i, fr := range f.frames {
 		if fr.contains(at) {
 			r := f.body.read(f.frames, i, at)
-			r.Area = f.area()
+			if r.Area == (vg.Rectangle{}) {
+				r.Area = f.area()
+			}
 			return r, true
 		}
 	}
