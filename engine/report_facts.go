@@ -27,7 +27,7 @@ func (r Reading) fact(name, unit, format string, scale float64) Fact {
 	return Fact{name, r, unit, fmt.Sprintf(format, r.Value*scale)}
 }
 
-func (r Reading) bytesFact(name string) Fact { return r.fact(name, "bytes", "%.0f MB", 1e-6) }
+func (r Reading) bytesFact(name string) Fact { return r.fact(name, "bytes", "%.0f MiB", 1.0/(1<<20)) }
 
 // Fact gives the process's name, number and memory.
 func (p Process) Fact() Fact {
@@ -103,7 +103,7 @@ func (s *Speeds) curveFacts(job, unit string, c Curve) (facts []Fact) {
 	steps, wins := c.BreakEven()
 	even := Reading{steps, wins}.fact(job+" break-even", unit, "the card is faster from %.0f "+unit, 1)
 	if !wins {
-		even.Text = "none: the CPU was faster at the largest size"
+		even.Text = "none, as the CPU was faster at the largest size"
 	}
 	return append(facts, even)
 }

@@ -39,8 +39,6 @@ type Options struct {
 	With  Failure
 	// Forever makes that call fail every time from then on.
 	Forever bool
-	// Lose is short for With: LostCard.
-	Lose bool
 
 	// Corrupt makes every download succeed with wrong bytes. One bit in 32 is
 	// flipped, which moves a normal real of either size by more than 1%.
@@ -59,9 +57,6 @@ const (
 )
 
 func (o Options) settings() string {
-	if o.Lose {
-		o.With = LostCard
-	}
 	words := []string{fmt.Sprintf("cards=%d hidden=%d fail=%s after=%d", max(o.Cards, 1), o.Hidden, o.Fail, o.After)}
 	for key, n := range map[string]int64{
 		"memory": o.Memory, "version": int64(o.Version), "capability": int64(o.Capability), "code": int64(o.With),
@@ -135,7 +130,7 @@ func Calls(t testing.TB) []string {
 // Set changes the machine in the middle of a test. After counts from now. A
 // card that was lost stays so.
 func (d *Driver) Set(o Options) {
-	d.lost = d.lost || o.Lose || o.With == LostCard || o.Forever && o.Fail == "*"
+	d.lost = d.lost || o.With == LostCard || o.Forever && o.Fail == "*"
 	d.standin.Set(o.settings())
 }
 
