@@ -3,9 +3,11 @@ package ui
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"fyne.io/fyne/v2/theme"
 
+	"github.com/warpdesk/warpdesk/engine"
 	"github.com/warpdesk/warpdesk/engine/backtest"
 	"github.com/warpdesk/warpdesk/ui/internal/figure"
 	"github.com/warpdesk/warpdesk/ui/internal/format"
@@ -40,6 +42,7 @@ func (r *results) runBacktest(in inputs) {
 		if len(rows) == 1 {
 			rows = nil
 		} else {
+			usage.Warnings = slices.Compact(slices.Concat(usage.Warnings, first.usage.Warnings))
 			first.usage = usage
 		}
 		return func() {
@@ -58,18 +61,18 @@ func (r *results) runBacktest(in inputs) {
 
 // backtestAll returns the metrics of each symbol, or only the name of a lone
 // one. Like backtestOne, it runs off the UI thread.
-func (r *results) backtestAll(ctx context.Context, in inputs, job *jobs.Job) (rows []backtest.Row, usage string, err error) {
+func (r *results) backtestAll(ctx context.Context, in inputs, job *jobs.Job) (rows []backtest.Row, usage engine.Usage, err error) {
 	if len(in.symbols) == 1 {
-		return []backtest.Row{{Symbol: in.symbols[0].Symbol}}, "", nil
+		return []backtest.Row{{Symbol: in.symbols[0].Symbol}}, usage, nil
 	}
-	runs, used, err := r.shell.engine.Backtest(ctx, backtest.Job{Strategy: in.strategy, Symbols: in.symbols, Range: in.dates}, job.Progress)
+	runs, usage, err := r.shell.engine.Backtest(ctx, backtest.Job{Strategy: in.strategy, Symbols: in.symbols, Range: in.dates}, job.Progress)
 	if err == nil && len(runs) == 0 {
 		err = errNoBars
 	}
 	for i := range runs {
 		rows = append(rows, backtest.Row{Symbol: runs[i].Bars.Symbol, Metrics: runs[i].Metrics})
 	}
-	return rows, describeUsage(used), err
+	return rows, usage, err
 }
 
 // backtestOne tests a set of values, or the defaults for nil, and charts it.
@@ -94,7 +97,7 @@ func (r *results) backtestOne(ctx context.Context, in inputs, symbol string, val
 		title += ": " + format.Set(in.strategy.Params, b.values)
 	}
 	b.run = &runs[0]
-	b.result = result{in, figure.Backtest(b.run, title), describeUsage(usage)}
+	b.result = result{in, figure.Backtest(b.run, title), provenance{usage: usage}}
 	return b, nil
 }
 

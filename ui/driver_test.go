@@ -34,12 +34,13 @@ func launch(t *testing.T, paths ...string) *user {
 
 func launchWith(t *testing.T, settingsPath string, paths ...string) *user {
 	t.Helper()
+	t.Setenv("OCL_ICD_VENDORS", t.TempDir()) // hides the machine's OpenCL drivers
 	c := Config{SettingsPath: settingsPath, Open: paths}
 	c.Settings, c.SettingsErr = settings.Load(settingsPath)
 	c.Settings.Device = "cpu" // as --device would
 	u := &user{t: t, queue: make(chan func(), 1000)}
 	ctx, cancel := context.WithCancel(t.Context())
-	u.shell = newShell(ctx, test.NewTempApp(t), c, func(call func()) { u.queue <- call })
+	u.shell = newShell(ctx, test.NewTempApp(t), c, t.TempDir(), func(call func()) { u.queue <- call })
 	u.page, u.shown = u.strategy, u.strategy.results
 	t.Cleanup(func() {
 		cancel()

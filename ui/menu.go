@@ -5,6 +5,8 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
+
+	"github.com/warpdesk/warpdesk/ui/internal/widgets"
 )
 
 // zoomStep is the factor of one press of Zoom in.
@@ -27,6 +29,19 @@ func (s *shell) menu() *fyne.MainMenu {
 			}
 		}
 	}
+	// onChart acts on the chart of the Diagnostics page if that shows, or else on
+	// the Strategy page's.
+	onChart := func(action func(chart *widgets.Chart, export func(ext string))) func() {
+		return func() {
+			if d := s.diagnostics; d.content.Visible() && len(s.dialogs) == 0 {
+				action(d.chart, d.export)
+			} else {
+				on(func() { action(p.results.chart, p.results.export) })()
+			}
+		}
+	}
+	exportAs := func(ext string) func() { return onChart(func(_ *widgets.Chart, export func(string)) { export(ext) }) }
+	zoom := func(factor float64) func() { return onChart(func(c *widgets.Chart, _ func(string)) { c.Zoom(factor) }) }
 	line := fyne.NewMenuItemSeparator
 
 	examples := &fyne.MenuItem{Label: "Examples", ChildMenu: p.document.examples()}
@@ -48,8 +63,8 @@ func (s *shell) menu() *fyne.MainMenu {
 			item("Save strategy", ctrl, fyne.KeyS, on(func() { p.document.save(nil) })),
 			item("Save strategy as…", ctrlShift, fyne.KeyS, on(func() { p.document.saveAs(nil) })),
 			line(),
-			item("Export chart as PNG…", ctrl, fyne.KeyE, on(func() { p.results.export(".png") })),
-			item("Export chart as SVG…", ctrlShift, fyne.KeyE, on(func() { p.results.export(".svg") })),
+			item("Export chart as PNG…", ctrl, fyne.KeyE, exportAs(".png")),
+			item("Export chart as SVG…", ctrlShift, fyne.KeyE, exportAs(".svg")),
 			line(),
 			quit),
 		fyne.NewMenu("Run",
@@ -58,9 +73,9 @@ func (s *shell) menu() *fyne.MainMenu {
 			item("Cancel", ctrl, fyne.KeyPeriod, s.jobs.Cancel)),
 		fyne.NewMenu("View", append(view,
 			line(),
-			item("Zoom in", ctrl, fyne.KeyEqual, on(func() { p.results.chart.Zoom(zoomStep) })),
-			item("Zoom out", ctrl, fyne.KeyMinus, on(func() { p.results.chart.Zoom(1 / zoomStep) })),
-			item("Reset zoom", ctrl, fyne.Key0, on(p.results.chart.Reset)),
+			item("Zoom in", ctrl, fyne.KeyEqual, zoom(zoomStep)),
+			item("Zoom out", ctrl, fyne.KeyMinus, zoom(1/zoomStep)),
+			item("Reset zoom", ctrl, fyne.Key0, onChart(func(c *widgets.Chart, _ func(string)) { c.Reset() })),
 			fyne.NewMenuItem("Back to sweep (Esc)", on(p.results.showSweep)))...),
 		fyne.NewMenu("Help",
 			item("Function reference", ctrl, fyne.KeyF, on(s.showReference))),

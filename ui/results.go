@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"path/filepath"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -13,12 +11,9 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/warpdesk/warpdesk/engine"
 	"github.com/warpdesk/warpdesk/engine/strategy"
-	"github.com/warpdesk/warpdesk/internal/atomicfile"
 	"github.com/warpdesk/warpdesk/ui/internal/figure"
 	"github.com/warpdesk/warpdesk/ui/internal/format"
-	"github.com/warpdesk/warpdesk/ui/internal/jobs"
 	"github.com/warpdesk/warpdesk/ui/internal/look"
 	"github.com/warpdesk/warpdesk/ui/internal/widgets"
 )
@@ -33,7 +28,6 @@ type results struct {
 	backtest *backtestResult // nil if there is none
 	sweep    *sweepResult    // nil if there is none
 	heatmap  bool            // the chart shows the sweep
-	folder   string          // of the last export
 
 	title, stale, problem *widgets.Text
 	back, adopt           *widget.Button
@@ -44,7 +38,7 @@ type results struct {
 	axes                  *fyne.Container
 	xAxis, yAxis          *widget.Select
 	chart                 *widgets.Chart
-	usage                 *widgets.Text
+	usage                 *usagePanel
 
 	trades, symbols, ranked *tabbedTable
 }
@@ -70,7 +64,7 @@ func newResults(page *strategyPage) *results {
 		stale:   widgets.NewText("The inputs have changed since this result.", theme.ColorNameWarning),
 		problem: widgets.NewNote("", theme.ColorNameError),
 		tally:   widgets.NewLine(look.Muted),
-		usage:   widgets.NewNote("", look.Muted),
+		usage:   newUsagePanel(page.shell),
 		metrics: widgets.NewTiles(), chart: widgets.NewChart(),
 		xAxis: &widget.Select{}, yAxis: &widget.Select{},
 	}
@@ -88,19 +82,15 @@ func newResults(page *strategyPage) *results {
 		widgets.IconButton("", theme.ZoomOutIcon(), func() { r.chart.Zoom(1 / zoomStep) }),
 		widgets.IconButton("", theme.ZoomInIcon(), func() { r.chart.Zoom(zoomStep) }),
 		widgets.IconButton("", theme.ZoomFitIcon(), r.chart.Reset),
-		r.shell.menuButton("Export", theme.DownloadIcon(), func() *fyne.Menu {
-			return fyne.NewMenu("",
-				fyne.NewMenuItem("As PNG…", func() { r.export(".png") }),
-				fyne.NewMenuItem("As SVG…", func() { r.export(".svg") }))
-		})), r.title)
+		r.shell.exportButton(r.export)), r.title)
 	r.metricsRow = widgets.Inset(5, 0, container.NewHScroll(r.metrics))
 	r.axes = container.NewHBox(widgets.NewText("Across", look.Muted), widgets.Wide(120, r.xAxis),
 		widgets.NewText("Up", look.Muted), widgets.Wide(120, r.yAxis))
 	r.sweepRow = container.NewBorder(nil, nil, nil, r.axes, r.tally)
-	top := widgets.On(theme.ColorNameBackground, widgets.Inset(4, 3, widgets.Column(2, header, r.problem, r.metricsRow, r.sweepRow)))
+	top := widgets.On(theme.ColorNameBackground, widgets.Inset(4, 3, widgets.Column(2, header, r.problem, r.metricsRow, r.sweepRow, r.usage.above)))
 
 	tabs := container.NewHBox(r.ranked.tab, r.symbols.tab, r.trades.tab, layout.NewSpacer(), r.stale, r.adopt)
-	tables := container.NewBorder(tabs, widgets.Inset(0, -3, r.usage), nil, nil,
+	tables := container.NewBorder(tabs, r.usage.below, nil, nil,
 		container.NewStack(r.ranked.Table, r.symbols.Table, r.trades.Table))
 	split := container.NewVSplit(container.NewBorder(top, nil, nil, nil, r.chart), widgets.Inset(4, 0, tables))
 	split.Offset = 0.71
@@ -167,7 +157,7 @@ func (r *results) shown() *result {
 type result struct {
 	inputs
 	figure *figure.Figure
-	usage  string
+	provenance
 }
 
 // explain fills the chart with a hint if it has nothing else to show.
@@ -189,11 +179,11 @@ func (r *results) showHeader() {
 	widgets.SetVisible(r.stale, shown != nil && shown.revision != r.page.revision)
 	if shown == nil {
 		r.title.Set("")
-		r.usage.Set("")
+		r.usage.show(nil)
 		return
 	}
 	r.title.Set(shown.figure.Title)
-	r.usage.Set(shown.usage)
+	r.usage.show(&shown.provenance)
 }
 
 // fail reports a job's error, at its field too if the form still has that text.
@@ -218,37 +208,10 @@ func (in inputs) subject(symbols string) string {
 	return in.name + " on " + symbols
 }
 
-func describeUsage(u engine.Usage) string {
-	return fmt.Sprintf("%s on %s  ·  upload %s, compute %s, download %s  ·  peak memory %s  ·  %s",
-		format.Duration(u.Elapsed), u.Device, format.Duration(u.Upload), format.Duration(u.Compute), format.Duration(u.Download),
-		format.Bytes(u.PeakMemory), u.Reason)
-}
-
-// export saves the chart as it is now, in the theme's colours.
 func (r *results) export(ext string) {
-	shown := r.shown()
-	if shown == nil {
-		r.shell.status.say("There is no chart to export.")
-		return
+	if shown := r.shown(); shown != nil {
+		r.shell.export(shown.figure, fileName(shown.name)+ext)
+	} else {
+		r.shell.status.say(noChart)
 	}
-	picture, palette := *shown.figure, look.Palette()
-	write := func(path string) error {
-		kind, err := figure.FormatOf(path)
-		if err != nil {
-			return err
-		}
-		return atomicfile.Write(path, func(w io.Writer) error { return picture.Write(w, kind, palette) })
-	}
-	r.shell.choose(pick{
-		title: "Export the chart", start: filepath.Join(r.folder, fileName(shown.name)+ext), ext: ext, save: true,
-		done: func(path string) {
-			r.folder = filepath.Dir(path)
-			r.shell.jobs.Start(&picture, "", func(context.Context, *jobs.Job) func() {
-				if err := write(path); err != nil {
-					return func() { r.shell.complain("Cannot export the chart", err) }
-				}
-				return func() { r.shell.status.say("Exported %s", path) }
-			})
-		},
-	})
 }

@@ -21,8 +21,10 @@ import (
 	"github.com/warpdesk/warpdesk/ui/internal/widgets"
 )
 
-func engineOptions(s settings.Settings) engine.Options {
-	return engine.Options{Device: s.Device, CPUOnly: !s.Acceleration, BatchSize: s.BatchSize, Threads: s.Threads}
+func engineOptions(s settings.Settings, stateDir string) engine.Options {
+	return engine.Options{
+		Device: s.Device, CPUOnly: !s.Acceleration, BatchSize: s.BatchSize, Threads: s.Threads, Precision: s.Precision, StateDir: stateDir,
+	}
 }
 
 // settingsPage applies each change at once, and saves it.
@@ -33,12 +35,13 @@ type settingsPage struct {
 	changes []settingsChange // since the window opened
 	file    *settingsFile
 
+	stateDir    string
 	options     atomic.Pointer[engine.Options]
 	configuring sync.Mutex
 
 	acceleration   *widget.Check
-	device, theme  *widget.Select
-	deviceProblems *widgets.Text
+	devices        *deviceChoice
+	theme          *widget.Select
 	batch, threads *widgets.Field
 
 	saved   *widgets.Text
@@ -50,17 +53,16 @@ type settingsChange func(*settings.Settings)
 
 var themes = []settings.Theme{settings.System, settings.Dark, settings.Light}
 
-func newSettingsPage(s *shell, c Config) *settingsPage {
+func newSettingsPage(s *shell, c Config, stateDir string) *settingsPage {
 	p := &settingsPage{
-		shell: s, current: c.Settings, file: &settingsFile{path: c.SettingsPath},
-		deviceProblems: widgets.NewNote("", theme.ColorNameWarning),
-		saved:          widgets.NewNote("Changes apply at once, and are saved to "+c.SettingsPath+".", look.Muted),
-		problem:        widgets.NewNote("", theme.ColorNameError),
+		shell: s, current: c.Settings, file: &settingsFile{path: c.SettingsPath}, stateDir: stateDir,
+		saved:   widgets.NewNote("Changes apply at once, and are saved to "+c.SettingsPath+".", look.Muted),
+		problem: widgets.NewNote("", theme.ColorNameError),
 	}
 	p.acceleration = &widget.Check{Text: "Use a GPU where it is faster", Checked: p.current.Acceleration, OnChanged: func(on bool) {
 		p.change(func(s *settings.Settings) { s.Acceleration = on })
 	}}
-	p.device = &widget.Select{PlaceHolder: "Looking for devices…"}
+	p.devices = newDeviceChoice(p)
 	p.theme = widget.NewSelect([]string{"Follow the system", "Dark", "Light"}, nil)
 	p.theme.SetSelectedIndex(max(0, slices.Index(themes, p.current.Theme)))
 	p.theme.OnChanged = p.onTheme
@@ -76,9 +78,11 @@ func newSettingsPage(s *shell, c Config) *settingsPage {
 		widget.NewRichText(&widget.TextSegment{Text: "Settings", Style: widget.RichTextStyleHeading}),
 		widgets.Column(0, p.saved, p.problem, container.NewHBox(p.replace)),
 		widget.NewSeparator(), widgets.Heading("Computing"),
-		row("Acceleration", p.acceleration, "With this off, the automatic device is always the CPU."),
-		row("Device", p.device, "Automatic chooses for each job, and every result says what computed it. "+
-			"A device chosen here is always used, and a job fails if it is missing.", p.deviceProblems),
+		row("Acceleration", p.acceleration, "With this off, every job runs on the CPU and all GPU memory is freed. A running job finishes first."),
+		row("Device", widgets.Column(2, p.devices.device, p.devices.partners), "Automatic chooses for each job, and every result says what computed it. "+
+			"A device chosen here is always used, and a job fails if it is missing.", p.devices.problems),
+		row("Precision", widgets.Wide(160, p.devices.precision), "32 bits trade accuracy for speed on gaming cards: with about 7 digits instead of 16, "+
+			"a close signal can flip and a good set can be misranked, so a sweep runs its best rows again in 64 bits.", p.devices.advice),
 		row("Batch size", widgets.Wide(160, batch), "Parameter sets sent to the device at a time. Fewer take less memory, "+
 			"and the results are the same. Leave it empty for automatic.", batchProblem),
 		row("Threads", widgets.Wide(160, threads), "CPU threads for a job. Leave it empty to use every core.", threadsProblem),
@@ -87,11 +91,6 @@ func newSettingsPage(s *shell, c Config) *settingsPage {
 	)
 	p.content = widgets.ScrollForm(widgets.Inset(24, 16, widgets.Wide(720, form)))
 	p.showProblem(c.SettingsErr)
-
-	s.jobs.Start(p.device, "", func(context.Context, *jobs.Job) func() {
-		devices := s.engine.Devices()
-		return func() { p.showDevices(devices) }
-	})
 	return p
 }
 
@@ -103,7 +102,7 @@ func (p *settingsPage) numberField(value func(*settings.Settings) *int) (field *
 		trial := p.current
 		n, err := parseCount(field.Text())
 		if *value(&trial) = n; err == nil {
-			err = engineOptions(trial).Validate()
+			err = engineOptions(trial, "").Validate()
 		}
 		if err != nil {
 			field.Mark(0, 0)
@@ -132,30 +131,8 @@ func parseCount(text string) (int, error) {
 	return n, nil
 }
 
-// showDevices offers the devices that work, and says why the others do not.
-func (p *settingsPage) showDevices(devices []engine.Device) {
-	ids, labels := []string{"auto"}, []string{"Automatic"}
-	var problems []string
-	for _, d := range devices {
-		if d.Err != nil {
-			problems = append(problems, d.String()+" cannot be used: "+d.Err.Error())
-			continue
-		}
-		ids, labels = append(ids, d.ID), append(labels, d.String())
-	}
-	chosen := slices.IndexFunc(ids, func(id string) bool {
-		return p.current.Device == "" || id == p.current.Device || id == p.current.Device+":0"
-	})
-	if chosen < 0 {
-		chosen, ids, labels = len(ids), append(ids, p.current.Device), append(labels, p.current.Device+" (not available)")
-	}
-	p.device.Options = labels
-	p.device.SetSelectedIndex(chosen)
-	p.device.OnChanged = func(string) {
-		id := ids[p.device.SelectedIndex()]
-		p.change(func(s *settings.Settings) { s.Device = id })
-	}
-	p.deviceProblems.Set(strings.Join(problems, "\n"))
+func (p *settingsPage) setPrecision(bits int) {
+	p.change(func(s *settings.Settings) { s.Precision = bits })
 }
 
 func (p *settingsPage) onTheme(string) {
@@ -167,6 +144,7 @@ func (p *settingsPage) onTheme(string) {
 func (p *settingsPage) change(change settingsChange) {
 	change(&p.current)
 	p.changes = append(p.changes, change)
+	p.devices.show()
 	p.configure()
 	p.save(false)
 }
@@ -174,7 +152,7 @@ func (p *settingsPage) change(change settingsChange) {
 // configure is a job, because the engine may close a device. Each job applies
 // the newest options, so their order does not matter.
 func (p *settingsPage) configure() {
-	p.options.Store(new(engineOptions(p.current)))
+	p.options.Store(new(engineOptions(p.current, p.stateDir)))
 	p.shell.jobs.Start(p, "", func(context.Context, *jobs.Job) func() {
 		p.configuring.Lock()
 		defer p.configuring.Unlock()

@@ -19,7 +19,7 @@ func TestSettingsApplyAndAreSavedWithoutOverrides(t *testing.T) {
 	p.theme.SetSelected("Light")
 	u.settle()
 
-	want := settings.Settings{Device: "auto", BatchSize: 512, Threads: 1, Theme: settings.Light}
+	want := settings.Settings{Device: "auto", BatchSize: 512, Threads: 1, Precision: 64, Theme: settings.Light}
 	if got, err := settings.Load(p.file.path); got != want || err != nil {
 		t.Errorf("saved %+v, %v; want %+v", got, err, want)
 	}
@@ -35,7 +35,7 @@ func TestMissingDeviceFailsTheNextJob(t *testing.T) {
 	u.tap(u.page.backtestButton)
 	u.expect(u.shown.problem, "backtest failed")
 
-	u.settings.device.SetSelected("Automatic")
+	u.settings.devices.device.SetSelected("Automatic")
 	u.settle()
 	if u.tap(u.page.backtestButton); u.shown.problem.Visible() {
 		t.Error(u.shown.problem)

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"context"
+	"sync"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -22,11 +23,16 @@ type shell struct {
 	jobs   *jobs.Runner
 	status *statusBar
 
-	dialogs []dialog.Dialog // those open, the top one last
+	machine
+	watcher sync.WaitGroup
 
-	pages    []*page
-	strategy *strategyPage
-	settings *settingsPage
+	dialogs      []dialog.Dialog // those open, the top one last
+	exportFolder string          // of the last export
+
+	pages       []*page
+	strategy    *strategyPage
+	diagnostics *diagnosticsPage
+	settings    *settingsPage
 }
 
 // A page is an entry of the rail. Listing one in newShell also gives it a menu
@@ -35,24 +41,31 @@ type page struct {
 	title   string
 	icon    fyne.Resource
 	content fyne.CanvasObject
+	onShown func() // may be nil
 	tab     *widgets.Tab
 }
 
 // newShell builds the window. Post queues a call for the UI thread.
-func newShell(ctx context.Context, app fyne.App, c Config, post func(func())) *shell {
+func newShell(ctx context.Context, app fyne.App, c Config, stateDir string, post func(func())) *shell {
 	app.Settings().SetTheme(look.New(c.Settings.Theme))
 	s := &shell{
 		app:    app,
 		window: app.NewWindow("Warpdesk"),
-		engine: engine.New(engineOptions(c.Settings)),
+		engine: engine.New(engineOptions(c.Settings, stateDir)),
 		jobs:   jobs.NewRunner(ctx, post),
 	}
+	s.speeds = map[string]*engine.Speeds{}
 	s.status = newStatusBar(s.jobs)
 	s.strategy = newStrategyPage(s)
-	s.settings = newSettingsPage(s, c)
+	s.diagnostics = newDiagnosticsPage(s)
+	s.settings = newSettingsPage(s, c, stateDir)
 	s.pages = []*page{
 		{title: "Strategy", icon: strategyIcon, content: s.strategy.content},
-		{title: "Settings", icon: theme.SettingsIcon(), content: s.settings.content},
+		{title: "Diagnostics", icon: diagnosticsIcon, content: s.diagnostics.content, onShown: func() {
+			s.diagnostics.refresh()
+			s.survey()
+		}},
+		{title: "Settings", icon: theme.SettingsIcon(), content: s.settings.content, onShown: s.survey},
 	}
 
 	rail, stack := widgets.Column(0), container.NewStack()
@@ -75,7 +88,8 @@ func newShell(ctx context.Context, app fyne.App, c Config, post func(func())) *s
 	s.window.SetMaster()
 	s.window.Resize(fyne.NewSize(1280, 720))
 
-	go s.status.watch(ctx, s.engine, post)
+	s.watcher.Go(func() { s.watch(ctx, post) })
+	s.survey()
 	s.strategy.start(c.Open)
 	return s
 }
@@ -85,6 +99,9 @@ func (s *shell) show(content fyne.CanvasObject) {
 	for _, p := range s.pages {
 		p.tab.Set(p.title, p.content == content)
 		widgets.SetVisible(p.content, p.content == content)
+		if p.content == content && p.onShown != nil {
+			p.onShown()
+		}
 	}
 }
 
@@ -113,6 +130,7 @@ func (s *shell) quit() { s.strategy.document.release(s.window.Close) }
 // stop waits for the jobs, whose context must have ended, and frees the device.
 func (s *shell) stop() error {
 	s.jobs.Wait()
+	s.watcher.Wait()
 	return s.engine.Close()
 }
 

@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"context"
 	"fmt"
 	"time"
 
@@ -10,14 +9,12 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/warpdesk/warpdesk/engine"
 	"github.com/warpdesk/warpdesk/ui/internal/format"
+	"github.com/warpdesk/warpdesk/ui/internal/history"
 	"github.com/warpdesk/warpdesk/ui/internal/jobs"
 	"github.com/warpdesk/warpdesk/ui/internal/look"
 	"github.com/warpdesk/warpdesk/ui/internal/widgets"
 )
-
-const sampleEvery = 500 * time.Millisecond
 
 // statusBar shows the device, its memory, and the running job or else the
 // latest news.
@@ -55,33 +52,25 @@ func newStatusBar(runner *jobs.Runner) *statusBar {
 	return b
 }
 
-// watch samples the engine until ctx ends.
-func (b *statusBar) watch(ctx context.Context, e *engine.Engine, post func(func())) {
-	tick := time.NewTicker(sampleEvery)
-	defer tick.Stop()
-	var mail jobs.Mailbox
-	for {
-		status := e.Status()
-		mail.Send(post, func() { b.showStatus(status) })
-		select {
-		case <-ctx.Done():
-			return
-		case <-tick.C:
+func (b *statusBar) showHistory(h history.History) {
+	cards := h.InUse()
+	held := h.Held(cards, widgets.SparklineLength)
+	var total float64
+	kind := "Engine memory "
+	for _, c := range cards {
+		total += c.Total.Value
+		if kind = "GPU memory "; c.Device.Emulated {
+			kind = "Emulated GPU memory "
 		}
 	}
-}
-
-func (b *statusBar) showStatus(s engine.Status) {
-	b.device.Set(s.Device.String())
-	text := "Engine memory " + format.Bytes(s.Held)
-	if s.GPU {
-		text = "GPU memory " + format.Bytes(s.Held)
+	text := kind + format.Bytes(int64(held[len(held)-1]))
+	if total > 0 {
+		text += " of " + format.Bytes(int64(total))
 	}
-	if s.Total > 0 {
-		text += " of " + format.Bytes(s.Total)
-	}
+	h.Device.Name = format.Abridge(h.Device.Name, 32) // or it could widen the window
+	b.device.Set(h.Device.String())
 	b.memory.Set(text)
-	b.sparkline.Add(float64(s.Held))
+	b.sparkline.Set(held)
 }
 
 // say shows a line of news until the next job starts.

@@ -19,7 +19,7 @@ func TestOpensOnABacktestOfLabelledDemoData(t *testing.T) {
 	u := launch(t)
 	u.expect(u.page.prices.summary, "Made-up demo data")
 	u.expect(u.shown.title, "Moving-average cross", "made-up", "fast 20, slow 50")
-	u.expect(u.shown.usage, "compute", u.engine.Status().Device.String())
+	u.expect(u.shown.usage.line, "compute", u.engine.Status().Device.String())
 	if len(u.shown.metrics.Items) != 13 || u.shown.trades.Len() == 0 || u.page.document.dirty() {
 		t.Errorf("%d metrics, %d trades, edited %v", len(u.shown.metrics.Items), u.shown.trades.Len(), u.page.document.dirty())
 	}

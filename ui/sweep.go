@@ -7,10 +7,12 @@ import (
 
 	"fyne.io/fyne/v2/theme"
 
+	"github.com/warpdesk/warpdesk/engine"
 	"github.com/warpdesk/warpdesk/engine/backtest"
 	"github.com/warpdesk/warpdesk/engine/strategy"
 	"github.com/warpdesk/warpdesk/ui/internal/figure"
 	"github.com/warpdesk/warpdesk/ui/internal/format"
+	"github.com/warpdesk/warpdesk/ui/internal/history"
 	"github.com/warpdesk/warpdesk/ui/internal/jobs"
 	"github.com/warpdesk/warpdesk/ui/internal/look"
 	"github.com/warpdesk/warpdesk/ui/internal/widgets"
@@ -32,7 +34,7 @@ type sweepResult struct {
 
 func (r *results) runSweep(in inputs, by backtest.Metric, keep string) {
 	s := &sweepResult{running: true, x: -1, y: -1}
-	s.result = result{inputs: in, figure: figure.Message(""), usage: "Running…"}
+	s.result = result{inputs: in, figure: figure.Message("")}
 	for i, p := range in.strategy.Params {
 		if len(p.Values) > 1 {
 			s.swept = append(s.swept, i)
@@ -51,9 +53,10 @@ func (r *results) runSweep(in inputs, by backtest.Metric, keep string) {
 			Strategy: in.strategy, Symbols: in.symbols, Range: in.dates, Top: rankedRows, By: by, Keep: keep, Heatmaps: true,
 			Watch: func(sofar *backtest.Sweep) { job.Update(func() { r.updateSweep(sofar) }) },
 		}, job.Progress)
+		origin := r.sweepProvenance(sweep, usage)
 		return func() {
 			if sweep != nil {
-				s.running, s.usage = false, describeUsage(usage)
+				s.running, s.provenance = false, origin
 				r.updateSweep(sweep)
 			} else {
 				r.cutShort()
@@ -63,6 +66,22 @@ func (r *results) runSweep(in inputs, by backtest.Metric, keep string) {
 			}
 		}
 	})
+}
+
+// sweepProvenance runs off the UI thread, since speeds may come from a file.
+func (r *results) sweepProvenance(sweep *backtest.Sweep, usage engine.Usage) provenance {
+	p := provenance{usage: usage}
+	switch {
+	case usage.Precision != 32 || sweep == nil:
+		p.advice = advise32(r.shell.engine.KnownSpeeds, append(history.IDs(usage.Device.ID), usage.IdleCard)...)
+	case sweep.Exact == 0:
+		p.precision = "32-bit sweep: no row was run again in 64 bits."
+	case sweep.Exact == len(sweep.Rows):
+		p.precision = "32-bit sweep: every row of the table is a 64-bit rerun, and the heatmap is in 32 bits."
+	default:
+		p.precision = "32-bit sweep: the first " + format.Count(sweep.Exact, "row") + " are 64-bit reruns. The other rows and the heatmap are in 32 bits."
+	}
+	return p
 }
 
 // stopSweep makes way for another job. What the sweep has shown stays.
@@ -76,7 +95,7 @@ func (r *results) stopSweep() {
 // cutShort marks the latest snapshot as all that there will be.
 func (r *results) cutShort() {
 	last := *r.sweep.Sweep
-	last.Partial, r.sweep.running, r.sweep.usage = true, false, ""
+	last.Partial, r.sweep.running = true, false
 	r.updateSweep(&last)
 }
 
@@ -122,7 +141,7 @@ func (r *results) onAxis(x, y int) {
 func (r *results) updateSweep(sweep *backtest.Sweep) {
 	s := r.sweep
 	s.Sweep = sweep
-	r.ranked.SetRows(len(s.Rows), rankedColumns(sweep))
+	r.ranked.SetRows(len(s.Rows), rankedColumns(sweep, s.usage.Precision == 32))
 	r.highlightChosen()
 	r.showTable(r.frontTable())
 
@@ -222,9 +241,18 @@ func (r *results) highlightChosen() {
 }
 
 // rankedColumns puts the metric that ranks the rows before the others.
-func rankedColumns(s *backtest.Sweep) []widgets.TableColumn {
+func rankedColumns(s *backtest.Sweep, in32 bool) []widgets.TableColumn {
 	rank := numberColumn("Rank", format.Param, func(i int) float64 { return float64(i + 1) })
-	return append([]widgets.TableColumn{rank}, rowColumns(s.Rows, s.Params, s.By)...)
+	columns := []widgets.TableColumn{rank}
+	if in32 {
+		columns = append(columns, numberColumn("Bits", format.Param, func(i int) float64 {
+			if i < s.Exact {
+				return 64
+			}
+			return 32
+		}))
+	}
+	return append(columns, rowColumns(s.Rows, s.Params, s.By)...)
 }
 
 // rowColumns returns the symbol, the parameters and every metric, starting with

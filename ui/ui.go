@@ -67,7 +67,9 @@ func Run(ctx context.Context, c Config) (err error) {
 	}
 	defer context.AfterFunc(ctx, func() { post(a.Quit) })()
 
-	s := newShell(open, a, c, post)
+	// With no such folder, measured speeds last only as long as the window.
+	stateDir, _ := settings.StateDir()
+	s := newShell(open, a, c, stateDir, post)
 	s.window.ShowAndRun()
 	closed()
 	stopped := make(chan error, 1)

@@ -104,7 +104,7 @@ func (t *timeline) draw(p *pen, view frame) (frames []frame) {
 		add(plt, jobMarks{t, p, last})
 		var entries []entry
 		known := false
-		for _, tr := range g.traces {
+		for _, tr := range slices.Backward(g.traces) { // the first on top
 			style := plotter.Line{LineStyle: p.lineStyle(tr.ink, 1.5)}
 			if !tr.plain {
 				style.FillColor = p.tint(tr.ink, 48)
@@ -116,6 +116,7 @@ func (t *timeline) draw(p *pen, view frame) (frames []frame) {
 			entries = append(entries, entry{tr.label + "  " + g.text(tr.value(t.Samples[len(t.Samples)-1])), []plot.Thumbnailer{&style}})
 		}
 		frames = append(frames, p.drawPlot(plt, area))
+		slices.Reverse(entries)
 		if last {
 			entries = append(entries, entry{"Jobs", []plot.Thumbnailer{&plotter.Line{LineStyle: p.lineStyle(jobInk, 6)}}})
 		}

@@ -3,6 +3,7 @@ package format
 import (
 	"context"
 	"errors"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -65,6 +66,14 @@ func Outcome(job engine.JobRecord) string {
 		return "Cancelled"
 	}
 	return "Done"
+}
+
+// Abridge cuts text to a number of characters, the last of them an ellipsis.
+func Abridge(text string, most int) string {
+	if runes := []rune(text); len(runes) > most {
+		return strings.TrimSpace(string(runes[:most-1])) + "…"
+	}
+	return text
 }
 
 // Sentence gives one of the engine's messages a capital and a full stop. A first

@@ -13,6 +13,7 @@ func TestReadingsSpeedsAndSentences(t *testing.T) {
 		{Rate(11.84e9), "11.8 GB/s"}, {Rate(0), "n/a"},
 		{Share(engine.Reading{Value: 0.256, Known: true}), "26%"}, {Share(engine.Reading{Value: 1}), "n/a"},
 		{Memory(engine.Reading{Known: true}), "0 KiB"}, {Memory(engine.Reading{}), "n/a"},
+		{Abridge("µµµµ", 3), "µµ…"}, {Abridge("µµµ", 3), "µµµ"},
 		{Sentence("no driver"), "No driver."}, {Sentence("cuda:0 failed."), "cuda:0 failed."}, {Sentence(""), ""},
 	} {
 		if c[0] != c[1] {

@@ -46,6 +46,17 @@ func SetVisible(o fyne.CanvasObject, visible bool) {
 	}
 }
 
+// SetEnabled enables or disables o.
+func SetEnabled(o fyne.Disableable, enabled bool) {
+	switch {
+	case enabled != o.Disabled():
+	case enabled:
+		o.Enable()
+	default:
+		o.Disable()
+	}
+}
+
 // Text is text in one of the theme's colours.
 type Text struct {
 	widget.RichText

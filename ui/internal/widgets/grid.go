@@ -79,6 +79,8 @@ func (g *grid) updateCell(id widget.TableCellID, o fyne.CanvasObject) {
 	ink := theme.ColorNameForeground
 	if column.Signed {
 		ink = SignColor(column.Value(row))
+	} else if column.Color != nil {
+		ink = column.Color(row)
 	}
 	var back color.Color = color.Transparent
 	if row == t.selected {

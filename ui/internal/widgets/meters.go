@@ -11,10 +11,13 @@ import (
 	"github.com/warpdesk/warpdesk/ui/internal/look"
 )
 
+// SparklineLength is how many samples a Sparkline shows.
+const SparklineLength = 40
+
 // A Sparkline draws the latest samples of an amount, from zero to their peak.
 type Sparkline struct {
 	widget.BaseWidget
-	samples [40]float64 // oldest first
+	samples [SparklineLength]float64 // oldest first
 }
 
 // NewSparkline returns a flat sparkline.
@@ -24,12 +27,12 @@ func NewSparkline() *Sparkline {
 	return s
 }
 
-// Add appends a sample. An unchanged picture is not redrawn, so that an idle
-// window stays idle.
-func (s *Sparkline) Add(v float64) {
+// Set shows at most SparklineLength samples, oldest first. An unchanged picture
+// is not redrawn, so that an idle window stays idle.
+func (s *Sparkline) Set(samples []float64) {
 	old := s.samples
-	copy(s.samples[:], old[1:])
-	s.samples[len(old)-1] = v
+	clear(s.samples[:])
+	copy(s.samples[len(old)-len(samples):], samples)
 	if s.samples != old {
 		s.Refresh()
 	}

@@ -43,7 +43,7 @@ func (t *Tab) Cursor() desktop.Cursor { return desktop.PointerCursor }
 
 // CreateRenderer implements fyne.Widget.
 func (t *Tab) CreateRenderer() fyne.WidgetRenderer {
-	const iconSide, railWidth, railHeight = 22, 62, 56
+	const iconSide, railWidth, railHeight = 22, 82, 56
 	text, bar, icon := &canvas.Text{Alignment: fyne.TextAlignCenter}, &canvas.Rectangle{}, widget.NewIcon(nil)
 	r := &renderer{objects: []fyne.CanvasObject{text, bar}}
 	if t.icon == nil {

@@ -28,6 +28,8 @@ type TableColumn struct {
 	Value func(row int) float64
 	// Signed colours a value by its sign.
 	Signed bool
+	// Color, if set, gives the colour of a row's text.
+	Color func(row int) fyne.ThemeColorName
 }
 
 // A Table shows rows that a click on a heading sorts, and a click or the arrow
