@@ -31,7 +31,7 @@ test: $(standin) $(standin_nvml)
 endif
 tags := $(strip $(tags))
 
-.PHONY: build run test bench lint ptx check-ptx standin clean
+.PHONY: build run test bench lint ptx check-ptx standin gpu-check clean
 .DEFAULT_GOAL := build
 .DELETE_ON_ERROR:
 
@@ -64,6 +64,18 @@ ptx:
 
 check-ptx:
 	scripts/ptx check
+
+# A folder to copy to a machine that has a card, but no Go, compiler or network.
+gpu_check := bin/gpu-check
+gpu_check_flags := -tags '$(tags) nogui' -ldflags '-s -w'
+gpu-check:
+	@scripts/install-packages $(system_packages)
+	rm -rf $(gpu_check)
+	go build $(gpu_check_flags) -o $(gpu_check)/ . ./kernels/internal/devices
+	go test -c $(gpu_check_flags) -o $(gpu_check)/ ./kernels/opencl $(if $(CUDA_INCLUDE),./kernels/cuda)
+	cp scripts/gpu-check $(gpu_check)/
+	echo "Built from $$(git describe --always --dirty 2>/dev/null || echo an unknown commit), with $$(go env GOVERSION)" >$(gpu_check)/build.txt
+	@echo "Copy $(gpu_check) to the machine with the card, and run gpu-check in it."
 
 clean:
 	rm -rf bin
