@@ -75,7 +75,8 @@ no display. DATA is a CSV file, a folder of them, or "demo" for made-up bars.`,
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
 	p.flags.register(root.PersistentFlags())
 	for _, cmd := range []*cobra.Command{
-		p.barsCommand(), p.factorsCommand(), p.backtestCommand(), p.sweepCommand(), p.benchCommand(), p.examplesCommand(),
+		p.barsCommand(), p.offerCompare(p.factorsCommand()), p.offerCompare(p.backtestCommand()), p.offerCompare(p.sweepCommand()),
+		p.doctorCommand(), p.benchCommand(), p.examplesCommand(),
 	} {
 		cmd.PreRunE = p.prepare
 		root.AddCommand(cmd)

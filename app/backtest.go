@@ -67,7 +67,9 @@ func (p *program) backtest(ctx context.Context, file string, paths []string, f b
 	if err := p.print(ctx, t); err != nil {
 		return err
 	}
-	p.say("%v", usage)
+	if err := p.sayUsage(ctx, usage); err != nil {
+		return err
+	}
 	if !f.chart.wanted() {
 		return nil
 	}

@@ -1,7 +1,6 @@
 package app
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -21,12 +20,13 @@ import (
 type commonFlags struct {
 	format, device, output, config string
 	precision, batchSize, threads  int
+	compare                        bool // only for the commands that run a job
 }
 
 func (f *commonFlags) register(set *pflag.FlagSet) {
 	set.StringVar(&f.format, "format", "", "print as `table|csv|json` (default: a table on a terminal, else CSV)")
-	set.StringVar(&f.device, "device", "", "compute on `auto|cpu|cuda[:N]` (default: from the settings)")
-	set.IntVar(&f.precision, "precision", 64, "`bits` in a floating-point number")
+	set.StringVar(&f.device, "device", "", "compute on `auto|cpu|cuda[:N,...]|opencl[:N,...]` (default: from the settings)")
+	set.IntVar(&f.precision, "precision", 0, "compute in `64|32` bits (default: from the settings)")
 	set.IntVar(&f.batchSize, "batch-size", 0, "simulate `N` parameter sets at a time; 0 is automatic")
 	set.IntVar(&f.threads, "threads", 0, "use `N` CPU threads; 0 is all")
 	set.StringVarP(&f.output, "output", "o", "", "write the result to `FILE`, atomically")
@@ -64,12 +64,6 @@ func (p *program) prepare(cmd *cobra.Command, args []string) error {
 // loadSettings applies the environment to the settings file, and the flags to
 // that. A file that cannot be used gives the defaults, and unusable says why.
 func (p *program) loadSettings(flags *pflag.FlagSet) (unusable, err error) {
-	if p.flags.precision == 32 {
-		return nil, errors.New("--precision 32 is not supported in this version; every result is computed in 64 bits")
-	} else if p.flags.precision != 64 {
-		return nil, usagef("--precision must be 64, not %d", p.flags.precision)
-	}
-
 	s := settings.Default()
 	if p.settingsPath = p.flags.config; p.settingsPath == "" {
 		p.settingsPath, unusable = settings.DefaultPath()
@@ -82,6 +76,7 @@ func (p *program) loadSettings(flags *pflag.FlagSet) (unusable, err error) {
 	}
 	if flags.Changed("device") {
 		s.Device = strings.ToLower(p.flags.device)
+		s.Acceleration = s.Acceleration || settings.NamesCard(s.Device)
 	}
 	if flags.Changed("batch-size") {
 		s.BatchSize = p.flags.batchSize
@@ -89,8 +84,10 @@ func (p *program) loadSettings(flags *pflag.FlagSet) (unusable, err error) {
 	if flags.Changed("threads") {
 		s.Threads = p.flags.threads
 	}
-	if strings.HasPrefix(s.Device, "opencl") {
-		return nil, failure{errors.New("this version has no OpenCL device; choose auto, cpu or cuda")}
+	if flags.Changed("precision") {
+		if s.Precision = p.flags.precision; s.Precision != 64 && s.Precision != 32 {
+			return nil, usagef("--precision must be 64 or 32, not %d", s.Precision)
+		}
 	}
 	if err := engineOptions(s).Validate(); err != nil {
 		return nil, usageError{err}
@@ -100,7 +97,10 @@ func (p *program) loadSettings(flags *pflag.FlagSet) (unusable, err error) {
 }
 
 func engineOptions(s settings.Settings) engine.Options {
-	return engine.Options{Device: s.Device, CPUOnly: !s.Acceleration, BatchSize: s.BatchSize, Threads: s.Threads}
+	stateDir, _ := settings.StateDir() // without one, speeds are measured in each run
+	return engine.Options{
+		Device: s.Device, CPUOnly: !s.Acceleration, BatchSize: s.BatchSize, Threads: s.Threads, Precision: s.Precision, StateDir: stateDir,
+	}
 }
 
 // checkDestination refuses a path that would lose the work, or an input, once

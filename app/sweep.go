@@ -15,11 +15,11 @@ import (
 )
 
 type sweepFlags struct {
-	span     rangeFlags
-	chart    chartFlags
-	top      int
-	by, keep string
-	axes     []string
+	span       rangeFlags
+	chart      chartFlags
+	top        int
+	by         string
+	keep, axes []string
 }
 
 func (p *program) sweepCommand() *cobra.Command {
@@ -44,7 +44,7 @@ max_drawdown, calmar, omega, trades, win_rate, profit_factor and exposure.`,
 	f.chart.register(cmd.Flags(), "a heatmap")
 	cmd.Flags().IntVar(&f.top, "top", 20, "print the best `N` rows; 0 prints all")
 	cmd.Flags().StringVar(&f.by, "by", backtest.Sharpe.String(), "rank by this `METRIC`")
-	cmd.Flags().StringVar(&f.keep, "keep", "", "keep only the rows that meet a `CONDITION` on metrics and parameters")
+	cmd.Flags().StringArrayVar(&f.keep, "keep", nil, "keep only the rows that meet a `CONDITION` on metrics and parameters; may be repeated")
 	cmd.Flags().StringSliceVar(&f.axes, "axes", nil, "the heatmap's parameters, as `X,Y` (default: the first two that vary)")
 	return cmd
 }
@@ -84,8 +84,11 @@ func (p *program) sweep(ctx context.Context, file string, paths []string, f swee
 	if err := p.print(ctx, sweepTable(sweep)); err != nil {
 		return err
 	}
-	p.summarise(sweep, f.keep != "")
-	p.say("%v", usage)
+	p.summarise(sweep, job.Keep != "")
+	p.flags.compare = p.flags.compare && stopped == nil
+	if err := p.sayUsage(ctx, usage); err != nil {
+		return err
+	}
 	if !f.chart.wanted() {
 		return stopped
 	}
@@ -98,17 +101,23 @@ func (p *program) sweep(ctx context.Context, file string, paths []string, f swee
 }
 
 func (f *sweepFlags) job(s *strategy.Strategy) (job backtest.SweepJob, err error) {
-	job = backtest.SweepJob{Strategy: s, Top: f.top, Keep: f.keep, Heatmaps: f.chart.wanted()}
+	job = backtest.SweepJob{Strategy: s, Top: f.top, Heatmaps: f.chart.wanted()}
 	if f.top < 0 {
 		return job, usagef("--top must be 0 or more, not %d", f.top)
 	}
 	if job.By, err = backtest.ParseMetric(f.by); err != nil {
 		return job, usagef("--by: %w", err)
 	}
-	if f.keep != "" {
-		err = inFormula("--keep", f.keep, backtest.CheckKeep(f.keep, s))
+	var conditions []string
+	for _, keep := range f.keep {
+		if err := backtest.CheckKeep(keep, s); err != nil {
+			return job, inFormula("--keep", keep, err)
+		} else if strings.TrimSpace(keep) != "" {
+			conditions = append(conditions, "("+keep+")")
+		}
 	}
-	return job, err
+	job.Keep = strings.Join(conditions, " and ")
+	return job, nil
 }
 
 // heatmapAxes returns the indexes of the heatmap's parameters; y is -1 for a strip.
@@ -152,6 +161,9 @@ func (p *program) summarise(sweep *backtest.Sweep, filtered bool) {
 		p.say("Backtests: %d, of which %d met --keep", sweep.Tested, sweep.Kept)
 	} else {
 		p.say("Backtests: %d", sweep.Tested)
+	}
+	if p.settings.Precision == 32 {
+		p.say("Ranked in 32 bits; the first %d of the %d rows were run again in 64", sweep.Exact, len(sweep.Rows))
 	}
 	if sweep.Partial {
 		p.say("warning: the result is partial; it ranks only the backtests that had finished")

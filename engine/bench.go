@@ -33,8 +33,9 @@ var workloads = []workload{
 	{"sweep_stops", crossingSweep(shortsAndStops)},
 }
 
-// The rules that the two crossing sweeps add to their long entry.
+// The rules of the crossing sweeps.
 const (
+	longEntry      = `long_entry = "crossover(sma(close, fast), sma(close, slow))"`
 	longExit       = `long_exit = "crossunder(sma(close, fast), sma(close, slow))"`
 	shortsAndStops = `short_entry = "crossunder(sma(close, fast), sma(close, slow))"
 		trailing_stop = 0.1
@@ -43,7 +44,9 @@ const (
 
 // benchBars are twelve years of made-up daily bars, on which the crossing
 // sweep trades about 35 times a set, as it does on a real stock.
-func benchBars() []*market.Bars { return market.Demo(21, 1, 3019).Symbols }
+func benchBars() []*market.Bars { return market.Demo(21, 1, benchLength).Symbols }
+
+const benchLength = 3019
 
 // crossingStrategy crosses every pair of averages from 2 to 101 bars.
 func crossingStrategy(rules string) (*strategy.Strategy, error) {
@@ -55,8 +58,7 @@ func crossingStrategy(rules string) (*strategy.Strategy, error) {
 		slow = { from = 2, to = 101, step = 1 }
 		[rules]
 		where = "fast < slow"
-		long_entry = "crossover(sma(close, fast), sma(close, slow))"
-		`+rules))
+		`+longEntry+"\n"+rules))
 }
 
 func crossingSweep(rules string) func(*Engine) (timedJob, int64, error) {
@@ -68,9 +70,9 @@ func crossingSweep(rules string) func(*Engine) (timedJob, int64, error) {
 		job := backtest.SweepJob{Strategy: s, Symbols: benchBars(), Top: 20, By: backtest.Sharpe}
 		sets, _ := backtest.CountSets(s)
 		return func(ctx context.Context) (Usage, error) {
-			_, usage, err := e.Sweep(ctx, job, nil)
+			_, usage, err := sweepJob(job).runWith(ctx, e, e.currentOptions(), nil)
 			return usage, err
-		}, sets * int64(countBars(job.Symbols)), nil
+		}, sets * benchLength, nil
 	}
 }
 

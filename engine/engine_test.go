@@ -26,12 +26,12 @@ func exampleSweep(t *testing.T, bars int) backtest.SweepJob {
 }
 
 func TestValidate(t *testing.T) {
-	for _, device := range []string{"", "auto", "CPU", "cuda", "cuda:3"} {
+	for _, device := range []string{"", "auto", "CPU", "cuda", "cuda:3", "opencl", "opencl:1,0"} {
 		if err := (engine.Options{Device: device}).Validate(); err != nil {
 			t.Errorf("device %q: %v", device, err)
 		}
 	}
-	for _, o := range []engine.Options{{Device: "gpu"}, {Device: "cuda:"}, {Device: "cuda:-1"}, {Device: "cpu:1"}, {Threads: -1}, {BatchSize: -1}} {
+	for _, o := range []engine.Options{{Device: "gpu"}, {Device: "cuda:"}, {Device: "cuda:-1"}, {Device: "cpu:1"}, {Device: "cuda:0,0"}, {Precision: 16}, {Threads: -1}, {BatchSize: -1}} {
 		if err := o.Validate(); err == nil || errors.Is(err, engine.ErrDevice) {
 			t.Errorf("%+v gives %v, want an error of usage", o, err)
 		}

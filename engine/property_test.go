@@ -14,6 +14,7 @@ import (
 	"github.com/warpdesk/warpdesk/engine/factor"
 	"github.com/warpdesk/warpdesk/engine/market"
 	"github.com/warpdesk/warpdesk/kernels/cuda/cudatest"
+	"github.com/warpdesk/warpdesk/kernels/opencl"
 )
 
 func open(t *testing.T, o engine.Options) *engine.Engine {
@@ -84,11 +85,13 @@ func TestSweepEqualsSingleBacktests(t *testing.T) {
 var exactly = cmp.Options{cmp.Comparer(same), cmp.AllowUnexported(backtest.Metrics{})}
 
 // checkSameResults holds a device, at any number of threads and batch size, to the bits of one plain run.
-func checkSameResults(t *testing.T, device string) {
-	plain, other := open(t, engine.Options{Device: "cpu", Threads: 1}), open(t, engine.Options{})
+func checkSameResults(t *testing.T, devices ...string) {
+	plain, other := open(t, engine.Options{}), open(t, engine.Options{})
 	rapid.Check(t, func(rt *rapid.T) {
+		precision := rapid.SampledFrom([]int{64, 64, 32}).Draw(rt, "precision")
+		plain.Configure(engine.Options{Device: "cpu", Threads: 1, Precision: precision})
 		other.Configure(engine.Options{
-			Device: device, Threads: rapid.IntRange(1, 5).Draw(rt, "threads"),
+			Device: rapid.SampledFrom(devices).Draw(rt, "device"), Precision: precision, Threads: rapid.IntRange(1, 5).Draw(rt, "threads"),
 			BatchSize: rapid.SampledFrom([]int{0, 1, 2, 5, 7, 16}).Draw(rt, "batch size"),
 		})
 		job := drawSweep(rt)
@@ -119,8 +122,35 @@ func checkSameResults(t *testing.T, device string) {
 func TestThreadsAndBatchSizeChangeNothing(t *testing.T) { checkSameResults(t, "cpu") }
 
 func TestCUDAChangesNothing(t *testing.T) {
-	cudatest.Use(t, cudatest.Options{})
-	checkSameResults(t, "cuda")
+	cudatest.Use(t, cudatest.Options{Cards: 2})
+	checkSameResults(t, "cuda", "cuda:0,1")
+}
+
+func TestOpenCLChangesNothing(t *testing.T) {
+	if cards, err := opencl.Devices(); err != nil || cards[0].Only32 || cards[0].Inexact32 {
+		t.Skip("there is no OpenCL device that promises the processor's bits: ", err)
+	}
+	checkSameResults(t, "opencl")
+}
+
+func TestA32BitSweepShowsItsBestRowsIn64(t *testing.T) {
+	job := exampleSweep(t, 1500)
+	job.Top, job.Keep = 10, "trades >= 5"
+	want, _, err := open(t, engine.Options{Device: "cpu"}).Sweep(t.Context(), job, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	job.Heatmaps = true
+	got, usage, err := open(t, engine.Options{Device: "cpu", Precision: 32}).Sweep(t.Context(), job, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff(want.Rows, got.Rows, exactly); diff != "" || got.Exact != 10 || usage.Precision != 32 {
+		t.Errorf("%d rows are exact in %d bits:\n%s", got.Exact, usage.Precision, diff)
+	}
+	if x := got.Heatmap(0, 1).Value(0, 0); x != float64(float32(x)) {
+		t.Errorf("the sweep itself gave %v, which is no float32", x)
+	}
 }
 
 // upTo returns the bars of the symbols that have any up to a time.

@@ -2,27 +2,45 @@ package engine
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"sync"
+	"strings"
 	"time"
 
-	"github.com/warpdesk/warpdesk/kernels"
+	"github.com/warpdesk/warpdesk/engine/internal/plan"
 )
 
 // Usage says where a job ran and what it took.
 type Usage struct {
-	Device Device
-	Reason string // why that device
+	// Device is the one that finished the job. For several cards its ID is as in "cuda:0,1".
+	Device    Device
+	Reason    string // why that device
+	Precision int    // in bits
+	Batches   int
 	// Elapsed is by the clock. The others add up the device's streams, which
 	// work at the same time, so they can exceed it.
 	Elapsed, Upload, Compute, Download time.Duration
 	PeakMemory                         int64 // bytes of device memory
+	// Rechecked counts the card's results that the processor computed again.
+	Rechecked int
+	// Warnings tell of a fallback, a lack of memory or a wrong result. They must be shown.
+	Warnings []string
+	// IdleCard is the ID of a GPU that auto left unused, or "".
+	IdleCard string
+
+	compare func(context.Context, Progress) (Comparison, error)
 }
 
+// String gives all but the warnings, on one line.
 func (u Usage) String() string {
-	return fmt.Sprintf("%s on %s, %s; upload %s, compute %s, download %s; peak memory %.1f MB",
-		rounded(u.Elapsed), u.Device, u.Reason, rounded(u.Upload), rounded(u.Compute), rounded(u.Download), float64(u.PeakMemory)/1e6)
+	var bits, rechecked string
+	if u.Precision == 32 {
+		bits = " in 32 bits"
+	}
+	if u.Rechecked > 0 {
+		rechecked = fmt.Sprintf("; %d results rechecked on the CPU", u.Rechecked)
+	}
+	return fmt.Sprintf("%s on %s%s: %s; upload %s, compute %s, download %s; peak memory %.1f MiB%s",
+		rounded(u.Elapsed), u.Device, bits, u.Reason, rounded(u.Upload), rounded(u.Compute), rounded(u.Download), float64(u.PeakMemory)/(1<<20), rechecked)
 }
 
 func rounded(d time.Duration) string {
@@ -32,93 +50,21 @@ func rounded(d time.Duration) string {
 	return fmt.Sprintf("%.2f s", d.Seconds())
 }
 
-// A meter is one job's view of a device. It adds up the job's time and memory,
-// and marks the device's errors as such.
-type meter struct {
-	kernels.Device
-
-	mu         sync.Mutex
-	timing     kernels.Timing
-	held, peak int64
-}
-
-func (m *meter) usage(reason string, elapsed time.Duration) Usage {
+func (m *meter) usage(on *plan.Target, r *route, elapsed time.Duration) Usage {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return Usage{describe(m.Info()), reason, elapsed, m.timing.Upload, m.timing.Compute, m.timing.Download, m.peak}
-}
-
-func (m *meter) mark(err error) error {
-	if err == nil || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
-		return err
+	u := Usage{
+		Device: describe(on.Devices[0].Info()), Reason: r.reason, Precision: on.Precision.Bits(), Batches: on.Batches,
+		Elapsed: elapsed, Upload: m.timing.Upload, Compute: m.timing.Compute, Download: m.timing.Download, PeakMemory: m.peak,
+		Rechecked: on.Rechecked, Warnings: on.Warnings, IdleCard: r.idleCard,
 	}
-	return deviceError{err}
-}
-
-func (m *meter) hold(bytes int) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.held += int64(bytes)
-	m.peak = max(m.peak, m.held)
-}
-
-func (m *meter) Memory() (kernels.Memory, error) {
-	memory, err := m.Device.Memory()
-	return memory, m.mark(err)
-}
-
-func (m *meter) Alloc(size int) (kernels.Buffer, error) {
-	b, err := m.Device.Alloc(size)
-	if err != nil {
-		return nil, m.mark(err)
+	for _, dev := range on.Devices[1:] {
+		other := describe(dev.Info())
+		_, ordinal, _ := strings.Cut(other.ID, ":")
+		u.Device.ID, u.Device.Name, u.Device.Emulated = u.Device.ID+","+ordinal, u.Device.Name+" and "+other.Name, u.Device.Emulated || other.Emulated
 	}
-	m.hold(size)
-	return meteredBuffer{b, m}, nil
-}
-
-func (m *meter) NewStream() (kernels.Stream, error) {
-	s, err := m.Device.NewStream()
-	if err != nil {
-		return nil, m.mark(err)
+	if r.mayFallBack && u.Device.ID == cpuBackend {
+		u.Reason = r.devices[0].Info().ID + " failed"
 	}
-	return meteredStream{s, m}, nil
+	return u
 }
-
-type meteredBuffer struct {
-	kernels.Buffer
-	meter *meter
-}
-
-func (b meteredBuffer) Free() {
-	b.meter.hold(-b.Size())
-	b.Buffer.Free()
-}
-
-func bare(b kernels.Buffer) kernels.Buffer { return b.(meteredBuffer).Buffer }
-
-type meteredStream struct {
-	stream kernels.Stream
-	meter  *meter
-}
-
-func (s meteredStream) Upload(dst kernels.Buffer, offset int, src []byte) error {
-	return s.meter.mark(s.stream.Upload(bare(dst), offset, src))
-}
-
-func (s meteredStream) Launch(ctx context.Context, k kernels.Kernel, items int, args []byte, shared, scratch kernels.Buffer) error {
-	return s.meter.mark(s.stream.Launch(ctx, k, items, args, bare(shared), bare(scratch)))
-}
-
-func (s meteredStream) Download(dst []byte, src kernels.Buffer, offset int) error {
-	return s.meter.mark(s.stream.Download(dst, bare(src), offset))
-}
-
-func (s meteredStream) Wait() (kernels.Timing, error) {
-	timing, err := s.stream.Wait()
-	s.meter.mu.Lock()
-	defer s.meter.mu.Unlock()
-	s.meter.timing = s.meter.timing.Add(timing)
-	return timing, s.meter.mark(err)
-}
-
-func (s meteredStream) Close() error { return s.meter.mark(s.stream.Close()) }

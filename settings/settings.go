@@ -2,6 +2,7 @@
 package settings
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -29,8 +30,9 @@ const (
 
 // Settings are the user's choices.
 type Settings struct {
-	Acceleration bool   // whether the device "auto" may be a GPU
-	Device       string // auto, cpu or cuda[:N]
+	Acceleration bool   // false runs everything on the CPU
+	Device       string // auto, cpu, or cuda or opencl with optional cards, as in cuda:0,1
+	Precision    int    // 64 or 32
 	BatchSize    int    // 0: automatic
 	Threads      int    // 0: automatic
 	Theme        Theme
@@ -38,26 +40,41 @@ type Settings struct {
 
 // Default returns the settings of a user who has chosen nothing.
 func Default() Settings {
-	return Settings{Acceleration: true, Device: "auto", Theme: System}
+	return Settings{Acceleration: true, Device: "auto", Precision: 64, Theme: System}
 }
 
 // DefaultPath returns where settings.toml is kept: in the folder that
 // WARPDESK_HOME names, or else in the user's configuration folder.
 func DefaultPath() (string, error) {
-	folder := os.Getenv("WARPDESK_HOME")
-	if folder == "" {
-		config, err := os.UserConfigDir()
-		if err != nil {
-			return "", fmt.Errorf("no folder for settings (%w); set WARPDESK_HOME", err)
-		}
-		folder = filepath.Join(config, "warpdesk")
+	dir, err := folder(os.UserConfigDir)
+	if err != nil {
+		return "", err
 	}
-	return filepath.Join(folder, "settings.toml"), nil
+	return filepath.Join(dir, "settings.toml"), nil
+}
+
+// StateDir returns the folder for what Warpdesk can work out again, such as
+// measured speeds: WARPDESK_HOME, or else one in the user's cache folder.
+func StateDir() (string, error) { return folder(os.UserCacheDir) }
+
+func folder(usual func() (string, error)) (string, error) {
+	if home := os.Getenv("WARPDESK_HOME"); home != "" {
+		return home, nil
+	}
+	parent, err := usual()
+	if err != nil {
+		return "", fmt.Errorf("no folder for settings (%w); set WARPDESK_HOME", err)
+	}
+	return filepath.Join(parent, "warpdesk"), nil
 }
 
 // WithEnvironment returns s as overridden by WARPDESK_ACCELERATION,
 // WARPDESK_DEVICE and WARPDESK_BATCH_SIZE. An empty variable counts as unset.
 func (s Settings) WithEnvironment() (Settings, error) {
+	// A card named here beats the file's acceleration, though not the variable's.
+	if NamesCard(os.Getenv("WARPDESK_DEVICE")) {
+		s.Acceleration = true
+	}
 	for _, f := range fields {
 		if text := os.Getenv(f.variable); text != "" {
 			if err := f.parse(&s, text); err != nil {
@@ -66,6 +83,12 @@ func (s Settings) WithEnvironment() (Settings, error) {
 		}
 	}
 	return s, nil
+}
+
+// NamesCard reports whether a value of Device asks for CUDA or OpenCL.
+func NamesCard(device string) bool {
+	device = strings.ToLower(strings.TrimSpace(device))
+	return device != "auto" && device != "cpu" && devicePattern.MatchString(device)
 }
 
 // field is one setting, as the file and the environment spell it.
@@ -83,7 +106,7 @@ func (f field) parse(s *Settings, text string) error {
 	return nil
 }
 
-var devicePattern = regexp.MustCompile(`^(auto|cpu|cuda(:\d{1,4})?)$`)
+var devicePattern = regexp.MustCompile(`^(auto|cpu|(cuda|opencl)(:\d{1,4}(,\d{1,4})*)?)$`)
 
 var fields = []field{
 	{
@@ -95,13 +118,21 @@ var fields = []field{
 		},
 	},
 	{
-		"device", "WARPDESK_DEVICE", "auto, cpu, cuda or cuda:N",
+		"device", "WARPDESK_DEVICE", "auto, cpu, cuda or opencl, or cards as in cuda:1 or cuda:0,1",
 		func(s Settings) any { return s.Device },
 		func(s *Settings, text string) bool {
 			if s.Device = text; text == "" {
 				s.Device = "auto"
 			}
 			return devicePattern.MatchString(s.Device)
+		},
+	},
+	{
+		"precision", "", "64 or 32",
+		func(s Settings) any { return cmp.Or(s.Precision, 64) },
+		func(s *Settings, text string) bool {
+			s.Precision, _ = strconv.Atoi(text)
+			return s.Precision == 64 || s.Precision == 32
 		},
 	},
 	countField("batch_size", "WARPDESK_BATCH_SIZE", maxBatchSize, func(s *Settings) *int { return &s.BatchSize }),

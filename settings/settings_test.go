@@ -10,7 +10,7 @@ import (
 	"pgregory.net/rapid"
 )
 
-var inFixture = Settings{Acceleration: false, Device: "cuda:1", BatchSize: 4096, Threads: 3, Theme: Dark}
+var inFixture = Settings{Acceleration: false, Device: "cuda:1", Precision: 32, BatchSize: 4096, Threads: 3, Theme: Dark}
 
 func read(t *testing.T, path string) string {
 	t.Helper()
@@ -49,6 +49,7 @@ func TestWhatIsSavedLoadsAgain(t *testing.T) {
 		want := Settings{
 			Acceleration: rapid.Bool().Draw(t, "acceleration"),
 			Device:       rapid.SampledFrom([]string{"auto", "cpu", "cuda", "cuda:12"}).Draw(t, "device"),
+			Precision:    rapid.SampledFrom([]int{64, 32}).Draw(t, "precision"),
 			BatchSize:    rapid.IntRange(0, maxBatchSize).Draw(t, "batch"),
 			Threads:      rapid.IntRange(0, maxThreads).Draw(t, "threads"),
 			Theme:        rapid.SampledFrom([]Theme{System, Dark, Light}).Draw(t, "theme"),

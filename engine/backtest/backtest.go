@@ -11,7 +11,6 @@ import (
 	"github.com/warpdesk/warpdesk/engine/internal/plan"
 	"github.com/warpdesk/warpdesk/engine/market"
 	"github.com/warpdesk/warpdesk/engine/strategy"
-	"github.com/warpdesk/warpdesk/kernels"
 )
 
 // A Job asks for one parameter set to be traded, on each symbol in an account of its own.
@@ -46,23 +45,21 @@ type Indicator struct {
 	Values []float64
 }
 
-// Run computes the job's rules on dev and trades them. It returns a result for
-// each symbol that has bars in the range. progress may be nil.
-func Run(ctx context.Context, dev kernels.Device, job Job, progress func(float64)) ([]Result, error) {
+// Run computes the job's rules for the engine, and trades them. It returns a
+// result for each symbol that has bars in the range.
+func Run(ctx context.Context, on *plan.Target, job Job) ([]Result, error) {
 	p, err := compile(job.Strategy)
 	if err != nil {
 		return nil, err
 	}
 	values := job.Values
 	if values == nil {
-		for _, param := range job.Strategy.Params {
-			values = append(values, param.Default)
-		}
+		values = p.defaults()
 	}
 	if len(values) != len(job.Strategy.Params) {
 		return nil, fmt.Errorf("%d values for %d parameters", len(values), len(job.Strategy.Params))
 	}
-	work := plan.Job{Grid: plan.Point(values), Progress: progress}
+	work := plan.Job{Grid: plan.Point(values)}
 	if err := p.checkBounds(1, func(i int) []float64 { return work.Grid[i] }); err != nil {
 		return nil, err
 	}
@@ -82,9 +79,10 @@ func Run(ctx context.Context, dev kernels.Device, job Job, progress func(float64
 		return nil, err
 	}
 	work.Symbols = cut.Symbols
+	p.warnOfStops(ctx, on, values, cut.Symbols[0])
 
 	var results []Result
-	err = plan.Columns(ctx, dev, p.graph, work, func(symbol int, columns [][]float64) error {
+	err = plan.Columns(ctx, on, p.graph, work, func(symbol int, columns [][]float64) error {
 		bars, columns := cut.InRange(symbol, columns)
 		if bars.Len() == 0 {
 			return nil

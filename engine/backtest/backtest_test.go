@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/warpdesk/warpdesk/engine/backtest"
+	"github.com/warpdesk/warpdesk/engine/internal/plan"
 	"github.com/warpdesk/warpdesk/engine/market"
 	"github.com/warpdesk/warpdesk/engine/strategy"
 	"github.com/warpdesk/warpdesk/kernels/cpu"
@@ -64,7 +65,7 @@ func TestOrderOfEvents(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			s, symbols := parse(t, "[rules]\n"+c.rules), daily(t, c.bars)
 			s.Account.Cash = 100
-			results, err := backtest.Run(t.Context(), cpu.New(1), backtest.Job{Strategy: s, Symbols: symbols}, nil)
+			results, err := backtest.Run(t.Context(), plan.On(cpu.New(1)), backtest.Job{Strategy: s, Symbols: symbols})
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -93,7 +94,7 @@ func TestMetricsByHand(t *testing.T) {
 	// Equity is 100, 120, 120, 90: returns of 0, 0.2, 0 and -0.25, from a trade of +20 and one of -30.
 	s := parse(t, "[rules]\nlong_entry = 'volume == 0 or volume == 2'\nlong_exit = 'volume == 1'\n[account]\ncash = 100\nperiods_per_year = 16")
 	symbols := daily(t, "10/10/10/10 10/12/10/12 12/12/12/12 12/12/9/9")
-	results, err := backtest.Run(t.Context(), cpu.New(1), backtest.Job{Strategy: s, Symbols: symbols}, nil)
+	results, err := backtest.Run(t.Context(), plan.On(cpu.New(1)), backtest.Job{Strategy: s, Symbols: symbols})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -109,11 +110,29 @@ func TestMetricsByHand(t *testing.T) {
 
 func TestPricesMustBePositive(t *testing.T) {
 	job := backtest.Job{Strategy: parse(t, "[rules]\nlong_entry = 1"), Symbols: daily(t, "1/1/1/1 1/1/-3/1 1/1/1/1")}
-	if _, err := backtest.Run(t.Context(), cpu.New(1), job, nil); err == nil || !strings.Contains(err.Error(), "-3 on 2024-01-02") {
+	if _, err := backtest.Run(t.Context(), plan.On(cpu.New(1)), job); err == nil || !strings.Contains(err.Error(), "-3 on 2024-01-02") {
 		t.Errorf("got %v", err)
 	}
 	job.Range, _ = market.ParseRange("2024-01-03", "")
-	if _, err := backtest.Run(t.Context(), cpu.New(1), job, nil); err != nil {
+	if _, err := backtest.Run(t.Context(), plan.On(cpu.New(1)), job); err != nil {
 		t.Errorf("after the bad bar: %v", err)
+	}
+}
+
+func TestAStopThatIsNoFractionGetsAWarning(t *testing.T) {
+	for rule, want := range map[string]string{
+		"stop_loss = 's'":                   "stop_loss is 5, which is 500%",
+		"trailing_stop = '2 * 5'":           "trailing_stop is 10",
+		"stop_loss = 'close * 0.95'":        "divide a distance in price by close",
+		"stop_loss = -0.05":                 "turns it off",
+		"stop_loss = '2 * atr(14) / close'": "",
+		"stop_loss = 0":                     "",
+	} {
+		on := plan.On(cpu.New(1))
+		s := parse(t, "[params]\ns = 0.05\n[rules]\nlong_entry = 1\n"+rule)
+		_, err := backtest.Run(t.Context(), on, backtest.Job{Strategy: s, Symbols: market.Demo(1, 1, 100).Symbols, Values: []float64{5}})
+		if got := strings.Join(on.Warnings, ""); err != nil || !strings.Contains(got, want) || want == "" && got != "" {
+			t.Errorf("%s warns %q, want %q (error %v)", rule, got, want, err)
+		}
 	}
 }

@@ -21,9 +21,11 @@ const maxRows = 20_000_000
 
 // batchResults holds a batch's rows: each of its sets on each of some symbols.
 type batchResults struct {
+	device  kernels.Info
 	sets    plan.Sets
 	symbols []int
 	metrics []float64 // by set, then symbol, then metric
+	keep    []float64 // Keep's value for each row; nil keeps all
 }
 
 func (b *batchResults) reset(sets plan.Sets) {
@@ -33,6 +35,12 @@ func (b *batchResults) reset(sets plan.Sets) {
 }
 
 func (b *batchResults) rows() int { return b.sets.Len * len(b.symbols) }
+
+func (b *batchResults) metricsOf(row int) *[kernels.MetricCount]float64 {
+	return (*[kernels.MetricCount]float64)(b.metrics[row*kernels.MetricCount:])
+}
+
+func (b *batchResults) keeps(row int) bool { return b.keep == nil || graph.IsTrue(b.keep[row]) }
 
 // meeting returns keep's value for each row, or nil if keep is nil.
 func (b *batchResults) meeting(keep *graph.Node) []float64 {
@@ -95,38 +103,50 @@ type rankedRow struct {
 	metrics Metrics
 }
 
+func sortRows(rows []rankedRow) {
+	slices.SortFunc(rows, func(a, b rankedRow) int { return a.compare(b.rank) })
+}
+
 // A collector keeps what a sweep shows: its best rows and its heatmaps.
 type collector struct {
-	params   []strategy.Param
-	by       Metric
-	top      int
-	names    []string // of the symbols, sorted
-	nameRank []int    // of each of the job's symbols, in names
+	params []strategy.Param
+	by     Metric
+	// top is the number of rows to hold, and shown the number to return.
+	top, shown int
+	precision  kernels.Precision
+	names      []string // of the symbols, sorted
+	nameRank   []int    // of each of the job's symbols, in names
+	byName     []int    // the inverse of nameRank
 
 	mu           sync.Mutex
 	best         []rankedRow // holds the top rows so far, and up to as many again
 	bar          rank        // what a row must beat to be among the top
 	tested, kept int64
 	maps         *heatmaps
+	samples      map[string]*samples // by device
+	rerun        int                 // how many of best were run again in 64 bits
 }
 
-func newCollector(job SweepJob, symbols []*market.Bars) (*collector, error) {
+func newCollector(job SweepJob, symbols []*market.Bars, precision kernels.Precision) (*collector, error) {
 	if job.Top < 0 {
 		return nil, fmt.Errorf("the number of rows to show is %d, and must be 0 for all or more", job.Top)
 	}
-	c := &collector{params: job.Strategy.Params, by: job.By, top: job.Top, bar: unranked}
+	c := &collector{params: job.Strategy.Params, by: job.By, top: job.Top, precision: precision, bar: unranked, samples: make(map[string]*samples)}
 	if c.top == 0 || c.top > maxRows {
 		c.top = math.MaxInt
 		if sets, exact := CountSets(job.Strategy); exact && job.Keep == "" && float64(sets)*float64(len(symbols)) > maxRows {
 			return nil, errTooManyRows
 		}
 	}
+	if c.shown = c.top; precision == kernels.Float32 && c.top < maxReruns {
+		c.top += max(c.top, spareReruns)
+	}
 	order := make([]int, len(symbols))
 	for i := range order {
 		order[i] = i
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return strings.Compare(symbols[a].Symbol, symbols[b].Symbol) })
-	c.nameRank = make([]int, len(symbols))
+	c.nameRank, c.byName = make([]int, len(symbols)), order
 	for place, i := range order {
 		c.names, c.nameRank[i] = append(c.names, symbols[i].Symbol), place
 	}
@@ -138,21 +158,22 @@ func newCollector(job SweepJob, symbols []*market.Bars) (*collector, error) {
 
 var errTooManyRows = fmt.Errorf("a sweep can show at most %d million rows: ask for the top ones, or keep fewer", maxRows/1_000_000)
 
-// add takes in the rows of b whose value in keep is true, or all if keep is nil.
-func (c *collector) add(b *batchResults, keep []float64) error {
+// add takes in the rows of b that it keeps.
+func (c *collector) add(b *batchResults) error {
 	points := b.sets.Points()
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.tested += int64(b.rows())
+	c.sample(b, points)
 	for set, point := range points {
 		bestOfSet := unranked
 		for i, symbol := range b.symbols {
 			row := set*len(b.symbols) + i
-			if keep != nil && !graph.IsTrue(keep[row]) {
+			if !b.keeps(row) {
 				continue
 			}
 			c.kept++
-			metrics := (*[kernels.MetricCount]float64)(b.metrics[row*kernels.MetricCount:])
+			metrics := b.metricsOf(row)
 			r := rank{c.by.score(metrics[c.by]), c.nameRank[symbol], point}
 			if r.beats(bestOfSet) {
 				bestOfSet = r
@@ -175,7 +196,7 @@ func (c *collector) add(b *batchResults, keep []float64) error {
 
 // trim sorts the best rows and drops those beyond the top.
 func (c *collector) trim() {
-	slices.SortFunc(c.best, func(a, b rankedRow) int { return a.compare(b.rank) })
+	sortRows(c.best)
 	if len(c.best) >= c.top {
 		c.best = c.best[:c.top]
 		c.bar = c.best[c.top-1].rank
@@ -185,10 +206,16 @@ func (c *collector) trim() {
 func (c *collector) snapshot(partial bool) *Sweep {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.trim()
-	s := &Sweep{Params: c.params, By: c.by, Rows: make([]Row, len(c.best)), Tested: c.tested, Kept: c.kept, Partial: partial}
+	if c.rerun == 0 {
+		c.trim()
+	}
+	rows := c.best[:min(len(c.best), c.shown)]
+	s := &Sweep{Params: c.params, By: c.by, Rows: make([]Row, len(rows)), Tested: c.tested, Kept: c.kept, Partial: partial, Exact: len(rows)}
+	if c.precision == kernels.Float32 {
+		s.Exact = min(c.rerun, len(rows))
+	}
 	grid := gridOf(c.params)
-	for i, row := range c.best {
+	for i, row := range rows {
 		s.Rows[i] = Row{c.names[row.symbol], grid.Values(row.point), row.metrics}
 	}
 	if c.maps != nil {

@@ -66,6 +66,14 @@ func compile(s *strategy.Strategy) (*program, error) {
 	return p, nil
 }
 
+func (p *program) defaults() []float64 {
+	var values []float64
+	for _, param := range p.strategy.Params {
+		values = append(values, param.Default)
+	}
+	return values
+}
+
 // node returns a rule's node, or nil if the rule is not set.
 func (p *program) node(r strategy.Rule) *graph.Node {
 	if i := slices.IndexFunc(p.rules, func(set rule) bool { return set.Rule == r }); i >= 0 {

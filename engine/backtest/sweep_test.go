@@ -9,13 +9,16 @@ import (
 	"testing"
 
 	"github.com/warpdesk/warpdesk/engine/backtest"
+	"github.com/warpdesk/warpdesk/engine/internal/plan"
 	"github.com/warpdesk/warpdesk/engine/market"
 	"github.com/warpdesk/warpdesk/kernels/cpu"
 )
 
 func sweep(t *testing.T, job backtest.SweepJob, batchSize int) *backtest.Sweep {
 	t.Helper()
-	s, err := backtest.RunSweep(t.Context(), cpu.New(3), job, batchSize, nil)
+	on := plan.On(cpu.New(3))
+	on.BatchSize = batchSize
+	s, err := backtest.RunSweep(t.Context(), on, job)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -109,7 +112,7 @@ func TestSweepErrors(t *testing.T) {
 		"[params]\nExposure = [3, 2]\n[rules]\nlong_entry = 1":                                      "choose another",
 		"[params]\na = {from=1,to=9e3,step=1}\nb = {from=1,to=9e3,step=1}\n[rules]\nlong_entry = 1": "at most 20 million rows",
 	} {
-		_, err := backtest.RunSweep(t.Context(), cpu.New(1), backtest.SweepJob{Strategy: parse(t, file), Symbols: daily(t, "1/1/1/1")}, 0, nil)
+		_, err := backtest.RunSweep(t.Context(), plan.On(cpu.New(1)), backtest.SweepJob{Strategy: parse(t, file), Symbols: daily(t, "1/1/1/1")})
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v, want %q", file, err, want)
 		}

@@ -9,7 +9,6 @@ import (
 	"github.com/warpdesk/warpdesk/engine/formula"
 	"github.com/warpdesk/warpdesk/engine/internal/plan"
 	"github.com/warpdesk/warpdesk/engine/market"
-	"github.com/warpdesk/warpdesk/kernels"
 )
 
 // A Job asks for some formulas on every bar in a range. They warm up on the bars before it.
@@ -39,11 +38,11 @@ type Error struct {
 func (e *Error) Error() string { return fmt.Sprintf("formula %s: %v", e.Formula.Name, e.Err) }
 func (e *Error) Unwrap() error { return e.Err }
 
-// Compute runs the job on dev, and returns a result for each symbol that has
-// bars in the range. progress may be nil.
-func Compute(ctx context.Context, dev kernels.Device, job Job, progress func(float64)) ([]Result, error) {
+// Compute runs the job for the engine, and returns a result for each symbol that
+// has bars in the range.
+func Compute(ctx context.Context, on *plan.Target, job Job) ([]Result, error) {
 	compiler := formula.NewCompiler(nil)
-	work := plan.Job{Progress: progress}
+	var work plan.Job
 	for _, f := range job.Formulas {
 		compiled, err := compiler.Compile(f.Text)
 		if fault, ok := errors.AsType[*formula.Error](err); ok {
@@ -58,7 +57,7 @@ func Compute(ctx context.Context, dev kernels.Device, job Job, progress func(flo
 	work.Symbols = cut.Symbols
 
 	var results []Result
-	err = plan.Columns(ctx, dev, &compiler.Graph, work, func(symbol int, columns [][]float64) error {
+	err = plan.Columns(ctx, on, &compiler.Graph, work, func(symbol int, columns [][]float64) error {
 		if bars, columns := cut.InRange(symbol, columns); bars.Len() > 0 {
 			results = append(results, Result{bars, columns})
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/warpdesk/warpdesk/engine/factor"
+	"github.com/warpdesk/warpdesk/engine/internal/plan"
 	"github.com/warpdesk/warpdesk/engine/market"
 	"github.com/warpdesk/warpdesk/kernels/cpu"
 )
@@ -35,7 +36,7 @@ func weekdays(symbol string, x ...float64) *market.Bars {
 
 func compute(t *testing.T, text string, symbols ...*market.Bars) []float64 {
 	t.Helper()
-	results, err := factor.Compute(t.Context(), cpu.New(0), factor.Job{Formulas: []factor.Formula{{Name: "f", Text: text}}, Symbols: symbols}, nil)
+	results, err := factor.Compute(t.Context(), plan.On(cpu.New(0)), factor.Job{Formulas: []factor.Formula{{Name: "f", Text: text}}, Symbols: symbols})
 	if err != nil {
 		t.Fatalf("%s: %v", text, err)
 	}
@@ -62,6 +63,17 @@ func TestKnownTraps(t *testing.T) {
 		got := compute(t, c.text, weekdays("A", c.x...))
 		if diff := cmp.Diff(c.want, got, cmpopts.EquateNaNs(), cmpopts.EquateApprox(1e-15, 0)); diff != "" {
 			t.Errorf("%s of %v:\n%s", c.text, c.x, diff)
+		}
+	}
+}
+
+func TestEveryAverageOfFlatPricesIsThatPrice(t *testing.T) {
+	b := market.Demo(1, 1, 80).Symbols[0]
+	b.Close = slices.Repeat([]float64{101.7}, b.Len())
+	b.Open, b.High, b.Low = b.Close, b.Close, b.Close
+	for _, text := range []string{"sma(7)", "ema(7)", "wma(7)", "dema(7)", "tema(7)", "trima(7)", "vwap(7)", "bbands(7).lower", "keltner(7, 7, 2)", "donchian(7).middle"} {
+		if got := compute(t, text, b)[20:]; slices.Min(got) != 101.7 || slices.Max(got) != 101.7 {
+			t.Errorf("%s runs from %v to %v", text, slices.Min(got), slices.Max(got))
 		}
 	}
 }
@@ -129,7 +141,7 @@ func TestRankCountsOnlySymbolsDefinedAtTheTime(t *testing.T) {
 func TestRangeKeepsTheWarmUp(t *testing.T) {
 	r, _ := market.ParseRange("2024-01-03", "2024-01-04")
 	job := factor.Job{Formulas: []factor.Formula{{Text: "sum(close, 3)"}}, Symbols: []*market.Bars{weekdays("A", 1, 2, 3, 4, 5), weekdays("B", 1)}, Range: r}
-	results, err := factor.Compute(t.Context(), cpu.New(0), job, nil)
+	results, err := factor.Compute(t.Context(), plan.On(cpu.New(0)), job)
 	if err != nil || len(results) != 1 || fmt.Sprint(results[0].Bars.Close, results[0].Columns) != "[3 4] [[6 9]]" {
 		t.Errorf("got %v, %v", results, err)
 	}
@@ -137,7 +149,7 @@ func TestRangeKeepsTheWarmUp(t *testing.T) {
 
 func TestAnErrorNamesItsFormula(t *testing.T) {
 	job := factor.Job{Formulas: []factor.Formula{{Name: "good", Text: "close"}, {Name: "bad", Text: "1 + clos"}}, Symbols: []*market.Bars{weekdays("A", 1)}}
-	_, err := factor.Compute(t.Context(), cpu.New(0), job, nil)
+	_, err := factor.Compute(t.Context(), plan.On(cpu.New(0)), job)
 	if fault, ok := errors.AsType[*factor.Error](err); !ok || fault.Formula.Name != "bad" || fault.Err.Start != 4 {
 		t.Errorf("got %v", err)
 	}

@@ -71,6 +71,9 @@ func (s scope) bounded(n *graph.Node, e *expr, b Bound) (*graph.Node, *Error) {
 		if e.kind == numberExpr && e.value != math.Floor(e.value) {
 			return nil, b.errorf("%s must be a whole number", b.what)
 		}
+		if n.Source != graph.Param && n.Op != kernels.Floor {
+			n = s.Graph.Apply(kernels.Add, nil, n, s.Graph.Constant(1e-9)) // 0.29 * 100 falls just short of 29
+		}
 		n = s.Graph.Apply(kernels.Floor, nil, n)
 	}
 	b.Node = n

@@ -134,6 +134,9 @@ func (s scope) named(e *expr) (*graph.Node, *Error) {
 	if f := lookUp(e.text); f != nil && s.hasBars {
 		return nil, e.errorf("%s is a function: write %s", e.text, f.signature())
 	}
+	if slices.Contains(positionNames, e.text) {
+		return nil, e.errorf("%s is not supported: rules cannot read the position, but see stop_loss, take_profit and max_bars", e.text)
+	}
 	known := s.params
 	if s.hasBars {
 		known = slices.Concat(known, fieldNames)

@@ -43,7 +43,9 @@ func CheckNumber(text string, params []string) error {
 }
 
 // reserved holds the words of the language, and those kept for it.
-var reserved = []string{"and", "or", "not", "true", "false", "let", "entry_price", "bars_held", "best_price"}
+var reserved = append([]string{"and", "or", "not", "true", "false", "let"}, positionNames...)
+
+var positionNames = []string{"entry_price", "bars_held", "best_price"}
 
 // CheckName says why a parameter cannot have this name, or returns nil.
 func CheckName(name string) error {
@@ -89,9 +91,20 @@ func sortedLetters(s string) string {
 	return string(letters)
 }
 
+// otherNames holds what other tools call the functions and their lines.
+var otherNames = map[string]string{
+	"log": "ln", "std": "stddev", "stdev": "stddev", "highest": "max", "lowest": "min", "hhv": "max", "llv": "min",
+	"mean": "sma", "average": "sma", "avg": "sma", "cross": "crossover", "change": "mom", "corr": "correl",
+	"bollinger": "bbands", "tr": "trange", "histogram": "hist", "mid": "middle", "price": "close", "vol": "volume",
+}
+
 // suggest returns the end of a message about an unknown name.
 func suggest(name string, known []string) string {
-	if nearest := Nearest(name, known); nearest != "" {
+	nearest := otherNames[name]
+	if !slices.Contains(known, nearest) {
+		nearest = Nearest(name, known)
+	}
+	if nearest != "" {
 		return "; did you mean " + nearest + "?"
 	}
 	return ""

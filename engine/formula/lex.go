@@ -90,7 +90,7 @@ func firstToken(rest string, at int) (token, *Error) {
 	here := span{at, at + size}
 	switch r {
 	case '=':
-		return token{}, here.errorf("= is not an operator: write == to compare")
+		return token{}, here.errorf("= is not an operator: write == to compare, and give arguments in order, without their names")
 	case '!':
 		return token{}, here.errorf("! is not an operator: write not")
 	default:

@@ -45,7 +45,11 @@ var averages = []*function{
 	{
 		name: "vwap", args: takes("high low close volume", length("n")), shown: withInput,
 		help: "Typical price of the last n bars, weighted by volume.",
-		body: []string{"sum((high + low + close) / 3 * volume, n) / sum(volume, n)"},
+		body: []string{
+			// In this form, flat prices give exactly that price.
+			"typical = close + (high - close + (low - close)) / 3",
+			"sma(typical, n) + cov(typical, volume, n) / sma(volume, n)",
+		},
 	},
 	{
 		name: "bbands", shown: withInput, lines: []string{"upper", "middle", "lower"},

@@ -1,6 +1,7 @@
 package market
 
 import (
+	"math"
 	"slices"
 	"time"
 )
@@ -41,6 +42,8 @@ func (b *Bars) PeriodsPerYear() float64 {
 		return b.daysPerYear() * b.barsPerDay()
 	}
 	switch gap := b.daysPerBar(); {
+	case gap >= 2 && gap < 5 && b.Len() > 20: // bars of a few days have no rule, so count them
+		return math.Round(365.25 * float64(b.Len()-1) / float64(b.Time[b.Len()-1]/day-b.Time[0]/day))
 	case gap < 5:
 		return b.daysPerYear()
 	case gap < 25:

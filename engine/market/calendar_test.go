@@ -40,6 +40,7 @@ func TestPeriodsPerYear(t *testing.T) {
 		{"weekdays", regular(30, oneDay, weekday), 252},
 		{"six days a week", regular(30, oneDay, func(t time.Time) bool { return t.Weekday() != time.Saturday }), 252},
 		{"every day", regular(30, oneDay, always), 365},
+		{"three days", regular(30, 3*oneDay, always), 122},
 		{"weeks", regular(30, 7*oneDay, always), 52},
 		{"months", regular(30, oneDay, func(t time.Time) bool { return t.Day() == 1 }), 12},
 		{"15-minute stock bars", regular(500, 15*time.Minute, newYorkHours), 6552},

@@ -30,33 +30,42 @@ func (s *stream) Download(dst []byte, src kernels.Buffer, offset int) error {
 	return err
 }
 
-// piecesPerThread evens out the threads' loads, and sets how soon a cancelled launch stops.
-const piecesPerThread = 16
+const (
+	// piecesPerThread is the fewest pieces that even out the threads' loads.
+	piecesPerThread = 16
+	// quickPiece is the time under which a thread takes a larger piece next. It
+	// starts with one item, since a launch can be cancelled only between pieces.
+	quickPiece = 500 * time.Microsecond
+)
 
 // Launch runs the items on this goroutine, helped by the threads that no stream claims.
 func (s *stream) Launch(ctx context.Context, k kernels.Kernel, items int, args []byte, shared, scratch kernels.Buffer) error {
 	defer addSince(&s.timing.Compute, time.Now())
 	d := s.device
-	piece := max(1, items/(piecesPerThread*d.threads))
+	largest := max(1, items/(piecesPerThread*d.threads))
 	var taken atomic.Int64
-	// step runs one piece, and reports whether there was one.
-	step := func() bool {
+	// step runs a piece of so many items, and returns the size for the next, or 0 if none is left.
+	step := func(piece int) int {
 		first := int(taken.Add(int64(piece))) - piece
 		if first >= items || ctx.Err() != nil {
-			return false
+			return 0
 		}
+		start := time.Now()
 		d.isa.run(k, first, min(first+piece, items), args, shared.(*buffer).bytes, scratch.(*buffer).bytes)
-		return true
+		if time.Since(start) < quickPiece {
+			return min(8*piece, largest)
+		}
+		return piece
 	}
 
 	var helpers sync.WaitGroup
-	for more := true; more; more = step() {
+	for piece := 1; piece > 0; piece = step(piece) {
 		// A thread may come free at any time, as the other streams finish.
-		for wanted := (items-int(taken.Load()))/piece - 1; wanted > 0 && d.claimThread(); wanted-- {
+		for wanted := (items-int(taken.Load()))/largest - 1; wanted > 0 && d.claimThread(); wanted-- {
 			helpers.Go(func() {
 				defer d.busy.Add(-1)
-				for step() {
-					continue
+				for piece := 1; piece > 0; {
+					piece = step(piece)
 				}
 			})
 		}

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -13,7 +14,8 @@ type budget struct {
 	// A batch has about this many sets times bars, which keeps a launch short,
 	// and at most this many sets times symbols, which bounds its results.
 	steps, lanes int
-	streams      int
+	// sets is the most in a batch, whatever size was asked for.
+	sets, streams, halvings int
 }
 
 const (
@@ -29,25 +31,57 @@ const (
 	maxSharedRows = 1 << 18
 )
 
-// budgetFor returns the budget for rows of at least so many bars.
-func budgetFor(dev kernels.Device, bars int) (budget, error) {
-	info := dev.Info()
-	// Some hundreds of rows stay in memory, so long series get more of it.
-	b := budget{shared: min(max(bars*2<<10, 128<<20), 2<<30), steps: 2 << 20, lanes: 8 << 10, streams: info.Streams}
-	if info.Class == kernels.GPU {
-		b.shared, b.steps, b.lanes = 4<<30, 1<<30, 256<<10
+// setBudget asks the device what it can take, unless that is known.
+func (p *plan) setBudget() error {
+	if p.budget != (budget{}) {
+		return nil
 	}
-	memory, err := dev.Memory()
+	info := p.device.Info()
+	memory, err := p.device.Memory()
+	if err != nil {
+		return err
+	}
+	// Some hundreds of rows stay in memory, so long series get more of it.
+	b := budget{shared: min(max(p.longest*2<<10, 128<<20), 2<<30), steps: 2 << 20, lanes: 8 << 10, streams: info.Streams}
+	if info.Class == kernels.GPU {
+		// A batch gives each of the card's threads about one series of daily bars. That
+		// takes as long on a small card as on a large one, and far less than a display's watchdog allows.
+		b.shared, b.steps, b.lanes = 4<<30, max(b.steps, info.Threads<<12), min(max(b.lanes, info.Threads), 256<<10)
+	}
 	if memory.Total > 0 {
 		b.shared = min(b.shared, int(memory.Free+memory.Held)/2)
 	}
-	b.scratch = b.shared / 2 / b.streams
-	return b, err
+	if memory.Largest > 0 {
+		b.shared = min(b.shared, int(memory.Largest)/2)
+	}
+	b.scratch, b.sets = b.shared/2/b.streams, 4*b.lanes
+	p.budget = b
+	return nil
 }
+
+// halveBudget halves what the last group asked for, and reports whether that is worth trying.
+func (p *plan) halveBudget() bool {
+	const most = 20 // by then every grid is down to one set
+	b := &p.budget
+	if b.halvings++; p.last == nil || b.halvings > most {
+		return false
+	}
+	b.shared = min(b.shared, p.last.Layout.Size()) / 2
+	b.sets = max(1, p.last.tiles.shape.size(allParams)/2)
+	if b.sets == 1 {
+		b.streams = 1
+	}
+	return true
+}
+
+func (p *plan) extent(shape box, bars int) extent { return extent{shape, bars, p.target.Precision} }
 
 // sharedRows returns the most rows that a node may have and still be computed
 // once for the whole grid, rather than for each batch.
 func (p *plan) sharedRows(bars int) int {
+	if p.Points != nil {
+		return 1
+	}
 	whole := p.Grid.whole()
 	var counts []int
 	for _, s := range p.steps {
@@ -77,7 +111,7 @@ func (p *plan) split(rows, bars int) (shared *stage, rest []step) {
 			rest, kept = append(rest, s), append(kept, s.in()...)
 		}
 	}
-	return newStage(once, kept, whole, bars), rest
+	return newStage(once, kept, p.extent(whole, bars)), rest
 }
 
 // groupSize returns how many of the given symbols to load together.
@@ -87,7 +121,7 @@ func (p *plan) groupSize(first int) int {
 		return len(symbols)
 	}
 	shared, _ := p.split(p.sharedRows(p.longest), p.longest)
-	perBar := float64(shared.bytes+len(p.inputs)*kernels.Float64.RowBytes(kernels.Reals, p.longest))/float64(p.longest) + p.ExtraPerBar
+	perBar := float64(shared.bytes+len(p.inputs)*p.target.Precision.RowBytes(kernels.Reals, p.longest))/float64(p.longest) + p.ExtraPerBar
 	most := min(
 		float64(p.budget.shared)/perBar,
 		float64(p.budget.steps)*batchesPerGroup/float64(p.Grid.Size()),
@@ -112,8 +146,9 @@ func (p *plan) tileShape(steps []step, symbols, bars int) box {
 		work = max(work, sharingSteps)
 	}
 	target := min(max(work/bars, min(minBatch, longestSteps/bars+1)), p.budget.lanes/symbols)
-	if p.BatchSize > 0 {
-		target = min(p.BatchSize, 4*p.budget.lanes)
+	target = min(cmp.Or(p.target.BatchSize, target), p.budget.sets, divideUp(whole.size(allParams), len(p.target.Devices)))
+	if p.Points != nil {
+		target = 1
 	}
 	shape := make(box, len(whole))
 	for i := range shape {
@@ -132,7 +167,7 @@ func (p *plan) tileShape(steps []step, symbols, bars int) box {
 				best, least = grown, cost
 			}
 		}
-		if best == nil || newStage(steps, p.Roots, best, bars).bytes+p.outBytes(best, symbols) > p.budget.scratch {
+		if best == nil || newStage(steps, p.Roots, p.extent(best, bars)).bytes+p.outBytes(best, symbols) > p.budget.scratch {
 			return shape
 		}
 		shape = best
@@ -143,7 +178,7 @@ func (p *plan) tileShape(steps []step, symbols, bars int) box {
 func (p *plan) bytesPerSet(shape box, bars int) float64 {
 	var bytes float64
 	for _, s := range p.steps {
-		bytes += float64(len(s) * nodeBytes(s[0], shape, bars))
+		bytes += float64(len(s) * p.extent(shape, bars).bytes(s[0]))
 	}
 	return bytes / float64(shape.size(allParams))
 }

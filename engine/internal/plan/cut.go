@@ -16,6 +16,8 @@ type Selection struct {
 	// First is each symbol's first bar in the range. It is past the last bar
 	// for a symbol that is there only for others to be ranked against.
 	First []int
+	// Across is true if a symbol's values depend on the others.
+	Across bool
 }
 
 // Cut selects the bars for a range, and for one symbol unless only is "".
@@ -25,7 +27,7 @@ func Cut(symbols []*market.Bars, r market.Range, only string, roots []*graph.Nod
 	}
 	steps, _ := order(roots)
 	across := slices.ContainsFunc(steps, isAcross)
-	s, wanted := new(Selection), false
+	s, wanted := &Selection{Across: across}, false
 	for _, b := range symbols {
 		first, end := b.Locate(r)
 		if only != "" && b.Symbol != only {

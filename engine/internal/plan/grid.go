@@ -23,11 +23,20 @@ func (g Grid) Size() int64 { return int64(g.whole().size(allParams)) }
 // Values returns the parameters' values at a numbered point.
 func (g Grid) Values(point int64) []float64 {
 	values := make([]float64, len(g))
-	for p := len(g) - 1; p >= 0; p-- {
-		n := int64(len(g[p]))
-		values[p], point = g[p][point%n], point/n
+	for p, r := range g.boxAt(point) {
+		values[p] = g[p][r.first]
 	}
 	return values
+}
+
+// boxAt returns the box of one numbered point.
+func (g Grid) boxAt(point int64) box {
+	b := make(box, len(g))
+	for p := len(g) - 1; p >= 0; p-- {
+		n := int64(len(g[p]))
+		b[p], point = run{int(point % n), 1}, point/n
+	}
+	return b
 }
 
 // Count returns the number of points at which the Number where is true. If

@@ -13,19 +13,21 @@ import (
 type Group struct {
 	First   int // in the job's symbols
 	Symbols []*market.Bars
+	Device  kernels.Info
 	Layout  *kernels.Layout
 	Frame   *kernels.Frame
 	// Queue is ready after Load, and has the group's shared nodes pending.
 	Queue *kernels.Queue
 
 	plan     *plan
+	todo     *todo
 	barsDone int // by earlier groups
 	clocks   map[*graph.Clock]*clock
 	// rows holds the first row of each node that is in the shared buffer.
 	rows        map[*graph.Node]kernels.Ref
 	shared      *stage
 	sharedStart kernels.Ref
-	tiles       tiling
+	tiles       *tiling
 	perTile     *stage
 
 	buffer  kernels.Buffer
@@ -40,10 +42,11 @@ type clock struct {
 	aligned bool
 }
 
-func (p *plan) newGroup(first, size, barsDone int) *Group {
+func (p *plan) newGroup(first, size, barsDone int, work *todo) *Group {
 	g := &Group{
-		First: first, Symbols: p.Symbols[first : first+size], Layout: new(kernels.Layout),
-		plan: p, barsDone: barsDone,
+		First: first, Symbols: p.Symbols[first : first+size], Device: p.device.Info(),
+		Layout: &kernels.Layout{Precision: p.target.Precision},
+		plan:   p, todo: work, barsDone: barsDone,
 		clocks: make(map[*graph.Clock]*clock), rows: make(map[*graph.Node]kernels.Ref),
 	}
 	g.Frame = g.clock(nil).frame
@@ -66,7 +69,7 @@ func (p *plan) newGroup(first, size, barsDone int) *Group {
 		g.rows[n] = g.sharedStart + at
 	}
 	g.tiles = newTiling(p.Grid.whole(), p.tileShape(rest, size, bars))
-	g.perTile = newStage(rest, p.Roots, g.tiles.shape, bars)
+	g.perTile = newStage(rest, p.Roots, p.extent(g.tiles.shape, bars))
 	return g
 }
 
@@ -127,7 +130,7 @@ func (g *Group) Load(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	g.Queue = &kernels.Queue{Stream: stream, Shared: g.buffer, Scratch: g.buffer}
+	g.Queue = g.newQueue(stream, g.buffer)
 	if err := g.Layout.Upload(stream, g.buffer); err != nil {
 		return err
 	}
@@ -146,12 +149,16 @@ func (g *Group) Load(ctx context.Context) error {
 	return nil
 }
 
+func (g *Group) newQueue(stream kernels.Stream, scratch kernels.Buffer) *kernels.Queue {
+	return &kernels.Queue{Stream: stream, Shared: g.buffer, Scratch: scratch, Precision: g.Layout.Precision}
+}
+
 func (g *Group) allocate() (err error) {
 	p := g.plan
 	if g.buffer, err = p.device.Alloc(g.Layout.Size()); err != nil || p.OutBytes == 0 {
 		return err
 	}
-	for range min(p.budget.streams, g.tiles.count) {
+	for range min(p.budget.streams, g.tiles.count, g.todo.total) {
 		scratch, err := p.device.Alloc(g.perTile.bytes + p.outBytes(g.tiles.shape, len(g.Symbols)))
 		if err != nil {
 			return err
@@ -188,7 +195,7 @@ func (g *Group) operand(n *graph.Node, sets Sets) kernels.Operand {
 
 // rowsAt returns the numbered rows of a node whose rows start at first.
 func (g *Group) rowsAt(n *graph.Node, first kernels.Ref, numbers []int64) kernels.Operand {
-	size := int64(kernels.Float64.RowBytes(n.Kind, g.clocks[n.Clock].frame.Bars()))
+	size := int64(g.Layout.Precision.RowBytes(n.Kind, g.clocks[n.Clock].frame.Bars()))
 	rows := make([]kernels.Ref, len(numbers))
 	for i, number := range numbers {
 		rows[i] = first + kernels.Ref(number*size)
@@ -196,11 +203,9 @@ func (g *Group) rowsAt(n *graph.Node, first kernels.Ref, numbers []int64) kernel
 	return kernels.Rows(rows...)
 }
 
-// report tells the job's Progress that this fraction of the group is done.
+// report says that this fraction of the group is done.
 func (g *Group) report(fraction float64) {
-	if p := g.plan; p.Progress != nil {
-		p.Progress((float64(g.barsDone) + fraction*float64(g.Frame.Bars())) / float64(p.bars))
-	}
+	g.plan.report(float64(g.barsDone) + fraction*float64(g.Frame.Bars()))
 }
 
 // close frees the group, and returns err or else its own error.

@@ -9,8 +9,11 @@ package plan
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/warpdesk/warpdesk/engine/internal/graph"
 	"github.com/warpdesk/warpdesk/engine/market"
@@ -21,97 +24,172 @@ import (
 type Job struct {
 	Grid    Grid
 	Where   *graph.Node    // a Number that picks the points; nil picks all
+	Points  []int64        // if not nil, the only points to compute
 	Roots   []*graph.Node  // the nodes that the caller will read
 	Symbols []*market.Bars // none of them empty
 
-	// BatchSize is the most points in a batch, or 0 to choose.
-	BatchSize int
-	// OutBytes is the room that the caller needs in a batch, for each set and symbol.
+	// OutBytes is the room that the caller needs in a batch, for each set and
+	// symbol. It is 0 for a job of one point, which has no batches.
 	OutBytes int
 	// ExtraPerBar is the room that the caller will add to a group's Layout.
 	ExtraPerBar float64
-
-	// Progress, if not nil, is told the fraction done, from any goroutine.
-	Progress func(float64)
 }
 
+// A plan is a job on one device.
 type plan struct {
 	Job
-	device kernels.Device
-	budget budget
-
+	target *Target
 	steps  []step
 	inputs []*graph.Node
 	across bool
 
 	bars, longest int // of all symbols, and the fewest that a group can have
+
+	device kernels.Device
+	budget budget // zero until the device has been asked
+	last   *Group // the latest to be tried
 }
 
-// Run calls do for each group of the job's symbols in turn. do may add to the
-// group's Layout, and then calls Load.
-func Run(ctx context.Context, dev kernels.Device, job Job, do func(*Group) error) error {
-	p := &plan{Job: job, device: dev}
-	p.steps, p.inputs = order(job.Roots)
-	p.across = slices.ContainsFunc(p.steps, isAcross)
+// Run calls do for each group of the job's symbols in turn, on each of the
+// target's devices at once. do may add to the group's Layout, and then calls
+// Load. If a device fails or runs out of memory, do is called again for the
+// work that is left.
+func Run(ctx context.Context, t *Target, job Job, do func(*Group) error) error {
+	base := plan{Job: job, target: t}
+	base.steps, base.inputs = order(job.Roots)
+	base.across = slices.ContainsFunc(base.steps, isAcross)
 	for _, b := range job.Symbols {
 		padded := kernels.PaddedBars(b.Len())
-		p.bars, p.longest = p.bars+padded, max(p.longest, padded)
+		base.bars, base.longest = base.bars+padded, max(base.longest, padded)
 	}
-	if p.across {
-		p.longest = p.bars
+	if base.across {
+		base.longest = base.bars
 	}
-	if p.longest > kernels.MaxFrameBars {
-		return fmt.Errorf("%d bars would have to be computed together, and the limit is %d", p.longest, kernels.MaxFrameBars)
+	if base.longest > kernels.MaxFrameBars {
+		return fmt.Errorf("%d bars would have to be computed together, and the limit is %d", base.longest, kernels.MaxFrameBars)
 	}
-	var err error
-	if p.budget, err = budgetFor(dev, p.longest); err != nil {
-		return err
+	if job.OutBytes == 0 {
+		t.Devices = t.Devices[:1]
 	}
-
-	for first, barsDone := 0, 0; first < len(job.Symbols); {
-		if err := ctx.Err(); err != nil {
+	r := runner{base: base, do: do}
+	for _, dev := range t.Devices {
+		r.add(dev)
+	}
+	for r.first < len(job.Symbols) {
+		if err := r.runGroup(ctx); err != nil {
 			return err
 		}
-		g := p.newGroup(first, p.groupSize(first), barsDone)
-		if err := g.close(do(g)); err != nil {
-			return err
-		}
-		first, barsDone = first+len(g.Symbols), barsDone+g.Frame.Bars()
-		g.report(1)
 	}
 	return nil
 }
 
-// Columns computes the job's roots on a grid of one point. It calls visit for
-// each symbol in turn, with a column of numbers for each root, which visit may keep.
-func Columns(ctx context.Context, dev kernels.Device, g *graph.Graph, job Job, visit func(symbol int, columns [][]float64) error) error {
-	job.Roots = slices.Clone(job.Roots)
-	for i, root := range job.Roots {
-		job.Roots[i] = g.As(kernels.Reals, root, nil)
+// A runner takes a job through its groups.
+type runner struct {
+	base  plan
+	do    func(*Group) error
+	plans []*plan // for each device that has not failed
+
+	first, size, barsDone int // the group's symbols, and the bars before them
+}
+
+func (r *runner) add(dev kernels.Device) {
+	p := r.base
+	p.device = dev
+	r.plans = append(r.plans, &p)
+}
+
+func (r *runner) runGroup(ctx context.Context) error {
+	work := newTodo(r.base.boxes())
+	defer func() { r.base.target.Batches += work.batches }()
+	for work.done < work.total {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		failed, ok := errors.AsType[failure](r.attempt(ctx, work))
+		if !ok {
+			continue
+		}
+		if err := r.recover(failed); err != nil {
+			return err
+		}
 	}
-	return Run(ctx, dev, job, func(group *Group) error {
-		if err := group.Load(ctx); err != nil {
-			return err
+	for _, b := range r.base.Symbols[r.first:][:r.size] {
+		r.barsDone += kernels.PaddedBars(b.Len())
+	}
+	r.first += r.size
+	r.base.report(float64(r.barsDone))
+	return nil
+}
+
+func (p *plan) boxes() []box {
+	if p.Points == nil {
+		return []box{p.Grid.whole()}
+	}
+	boxes := make([]box, len(p.Points))
+	for i, point := range p.Points {
+		boxes[i] = p.Grid.boxAt(point)
+	}
+	return boxes
+}
+
+// A failure is the error of one device's plan.
+type failure struct {
+	error
+	plan *plan
+}
+
+// attempt runs all the devices until the work is done or one of them fails.
+func (r *runner) attempt(ctx context.Context, work *todo) error {
+	if work.done == 0 { // until then, a smaller budget may still mean a smaller group
+		r.size = len(r.base.Symbols)
+	}
+	for _, p := range r.plans {
+		if err := p.setBudget(); err != nil {
+			return failure{err, p}
 		}
-		rows := make([][]float64, len(job.Roots))
-		for i, root := range job.Roots {
-			rows[i] = make([]float64, group.Frame.Bars())
-			if err := group.Queue.Download(rows[i], group.Row(root)); err != nil {
-				return err
+		if work.done == 0 {
+			r.size = min(r.size, p.groupSize(r.first))
+		}
+	}
+	devices, ctx := errgroup.WithContext(ctx)
+	for _, p := range r.plans {
+		devices.Go(func() error {
+			p.last = p.newGroup(r.first, r.size, r.barsDone, work)
+			if err := p.last.close(r.do(p.last)); err != nil {
+				return failure{err, p}
 			}
-		}
-		if _, err := group.Queue.Stream.Wait(); err != nil {
-			return err
-		}
-		for s, bars := range group.Symbols {
-			columns := make([][]float64, len(rows))
-			for i, row := range rows {
-				columns[i] = slices.Clip(row[group.Frame.Start(s):][:bars.Len()])
-			}
-			if err := visit(group.First+s, columns); err != nil {
-				return err
-			}
-		}
-		return ctx.Err()
-	})
+			return nil
+		})
+	}
+	return devices.Wait()
+}
+
+// recover changes the plans so that another attempt may succeed, or returns the error that ends the job.
+func (r *runner) recover(f failure) error {
+	t, id := r.base.target, f.plan.device.Info().ID
+	switch {
+	case errors.Is(f.error, kernels.ErrOutOfMemory) && f.plan.halveBudget():
+		t.Warn("%s ran out of memory, so its batches were made smaller", id)
+		return nil
+	case !errors.Is(f.error, ErrDevice) || errors.Is(f.error, ErrMismatch) || t.Fallback == nil:
+		return f.error
+	}
+	r.plans = slices.DeleteFunc(r.plans, func(p *plan) bool { return p == f.plan })
+	if len(r.plans) == 0 {
+		r.add(t.Fallback)
+		t.Fallback = nil
+	}
+	t.Devices = nil
+	for _, p := range r.plans {
+		t.Devices = append(t.Devices, p.device)
+	}
+	t.Warn("%s failed, and the job was finished by %s: %v", id, t.Devices[0].Info().ID, f.error)
+	return nil
+}
+
+// report tells the target's Progress that so many bars are done.
+func (p *plan) report(bars float64) {
+	if p.target.Progress != nil {
+		p.target.Progress(bars / float64(p.bars))
+	}
 }

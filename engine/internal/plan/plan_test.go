@@ -2,6 +2,7 @@ package plan
 
 import (
 	"context"
+	"slices"
 	"sync/atomic"
 	"testing"
 
@@ -77,11 +78,11 @@ func crossings(t *testing.T, dev kernels.Device, grid Grid) int64 {
 		job.Roots = append(job.Roots, c.Node)
 	}
 	var sets atomic.Int64
-	err := Run(t.Context(), dev, job, func(g *Group) error {
+	err := Run(t.Context(), On(dev), job, func(g *Group) error {
 		if err := g.Load(t.Context()); err != nil {
 			return err
 		}
-		return g.EachBatch(t.Context(), func() func(context.Context, *Batch) error {
+		return g.EachBatch(t.Context(), func() Worker {
 			return func(_ context.Context, b *Batch) error {
 				sets.Add(int64(b.Sets.Len))
 				return nil
@@ -112,23 +113,34 @@ func TestMemoryDoesNotGrowWithTheGrid(t *testing.T) {
 	}
 }
 
-func TestTilesCoverTheGridOnce(t *testing.T) {
+func TestTakersOfAnySizeCoverTheGridOnce(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		grid := counting(rapid.SliceOfN(rapid.IntRange(1, 12), 0, 4).Draw(t, "sizes")...)
-		largest := grid.whole()
-		for p := range largest {
-			largest[p].n = rapid.IntRange(1, largest[p].n).Draw(t, "side")
-		}
-		tiles, seen := newTiling(grid.whole(), largest), make([]int, grid.Size())
-		for i := range tiles.count {
-			for _, point := range grid.sets(tiles.tile(i), allParams).Points() {
+		grid := counting(rapid.SliceOfN(rapid.IntRange(1, 9), 0, 3).Draw(t, "sizes")...)
+		work, seen := newTodo([]box{grid.whole()}), make([]int, grid.Size())
+		for failures := 3; ; {
+			shape := grid.whole()
+			for p := range shape {
+				shape[p].n = rapid.IntRange(1, shape[p].n).Draw(t, "side")
+			}
+			tile, ok := work.take(shape)
+			if !ok {
+				break
+			}
+			if !tile.fits(shape) {
+				t.Fatalf("%v does not fit in %v", tile, shape)
+			}
+			if failures > 0 && rapid.Bool().Draw(t, "fails") {
+				work.giveBack(tile)
+				failures--
+				continue
+			}
+			work.finish(tile, 1)
+			for _, point := range grid.sets(tile, allParams).Points() {
 				seen[point]++
 			}
 		}
-		for point, n := range seen {
-			if n != 1 {
-				t.Fatalf("the point %v is in %d tiles", grid.Values(int64(point)), n)
-			}
+		if slices.Min(seen) != 1 || slices.Max(seen) != 1 || work.done != work.total {
+			t.Fatalf("the points were done %v times", seen)
 		}
 	})
 }

@@ -59,9 +59,9 @@ type stage struct {
 	bytes  int
 }
 
-// newStage lays out the steps for a box of the given shape and rows of so many
-// bars. A node's room is used again after its last reader, unless it is kept.
-func newStage(steps []step, kept []*graph.Node, shape box, bars int) *stage {
+// newStage lays out the steps over an extent. A node's room is used again
+// after its last reader, unless it is kept.
+func newStage(steps []step, kept []*graph.Node, e extent) *stage {
 	st := &stage{steps: steps, at: make(map[*graph.Node]kernels.Ref), spares: make([]kernels.Ref, len(steps))}
 	lastReader := make(map[*graph.Node]int)
 	for i, s := range steps {
@@ -84,15 +84,15 @@ func newStage(steps []step, kept []*graph.Node, shape box, bars int) *stage {
 	}
 	for i, s := range steps {
 		for _, n := range s {
-			st.at[n] = take(nodeBytes(n, shape, bars))
+			st.at[n] = take(e.bytes(n))
 		}
-		if size := s.spares() * nodeBytes(s[0], shape, bars); size > 0 {
+		if size := s.spares() * e.bytes(s[0]); size > 0 {
 			st.spares[i] = take(size)
 			free[size] = append(free[size], st.spares[i])
 		}
 		for k, in := range s.in() {
 			if at, own := st.at[in]; own && lastReader[in] == i && slices.Index(s.in(), in) == k {
-				size := nodeBytes(in, shape, bars)
+				size := e.bytes(in)
 				free[size] = append(free[size], at)
 			}
 		}
@@ -100,6 +100,14 @@ func newStage(steps []step, kept []*graph.Node, shape box, bars int) *stage {
 	return st
 }
 
-func nodeBytes(n *graph.Node, shape box, bars int) int {
-	return shape.size(n.Params) * kernels.Float64.RowBytes(n.Kind, bars)
+// An extent is the shape of a box, and the size of its rows.
+type extent struct {
+	shape     box
+	bars      int
+	precision kernels.Precision
+}
+
+// bytes returns the room for all of a node's rows.
+func (e extent) bytes(n *graph.Node) int {
+	return e.shape.size(n.Params) * e.precision.RowBytes(n.Kind, e.bars)
 }

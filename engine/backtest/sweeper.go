@@ -1,0 +1,146 @@
+package backtest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/warpdesk/warpdesk/engine/formula"
+	"github.com/warpdesk/warpdesk/engine/internal/graph"
+	"github.com/warpdesk/warpdesk/engine/internal/plan"
+	"github.com/warpdesk/warpdesk/engine/strategy"
+	"github.com/warpdesk/warpdesk/kernels"
+)
+
+// A sweeper runs one SweepJob.
+type sweeper struct {
+	*program
+	signals signals
+	keep    *graph.Node
+	cut     *plan.Selection
+	results *collector
+}
+
+// RunSweep runs the job for the engine. If ctx ends it, it returns what was
+// computed, marked as partial, along with ctx's error.
+func RunSweep(ctx context.Context, on *plan.Target, job SweepJob) (*Sweep, error) {
+	s, err := newSweeper(job, on.Precision)
+	if err != nil {
+		return nil, err
+	}
+	s.warnOfStops(ctx, on, s.defaults(), s.cut.Symbols[0])
+	stopWatching := s.results.watch(job.Watch)
+	stopped := s.run(ctx, on, 0, len(s.cut.Symbols), nil, s.results.add)
+	stopWatching()
+
+	switch {
+	case stopped != nil && !errors.Is(stopped, ctx.Err()):
+		return nil, stopped
+	case stopped == nil && s.results.tested == 0:
+		fault := &formula.Error{End: len(job.Strategy.Rules[strategy.Where]), Message: "no parameter set meets this condition"}
+		return nil, job.Strategy.Place(strategy.Where, fault)
+	}
+	if err := s.confirm(ctx, on); err != nil {
+		return nil, err
+	}
+	return s.results.snapshot(stopped != nil), stopped
+}
+
+// run simulates symbols [first, end) at the given points, or at all if that is
+// nil, and gives each batch's results to take, from several goroutines.
+func (s *sweeper) run(ctx context.Context, on *plan.Target, first, end int, points []int64, take func(*batchResults) error) error {
+	const someBars = 1 << 16
+	work := plan.Job{
+		Grid: gridOf(s.strategy.Params), Where: s.where, Points: points, Roots: s.signals.roots(), Symbols: s.cut.Symbols[first:end],
+		OutBytes: on.Precision.MetricBytes(1, 1), ExtraPerBar: float64(on.Precision.MarketBytes(someBars)) / someBars,
+	}
+	return plan.Run(ctx, on, work, func(g *plan.Group) error { return s.runGroup(ctx, g, first+g.First, take) })
+}
+
+func newSweeper(job SweepJob, precision kernels.Precision) (*sweeper, error) {
+	for _, name := range paramNames(job.Strategy) {
+		if lower := strings.ToLower(name); lower == "symbol" || slices.Contains(metricNames(), lower) {
+			return nil, fmt.Errorf("the parameter %s has the name of one of a sweep's columns: choose another", name)
+		}
+	}
+	p, err := compile(job.Strategy)
+	if err != nil {
+		return nil, err
+	}
+	s := &sweeper{program: p, signals: p.signals()}
+	if s.keep, err = compileKeep(job.Keep, job.Strategy); err != nil {
+		return nil, fmt.Errorf("keep: %w", err)
+	}
+	if s.cut, err = selectBars(job.Symbols, job.Range, job.Only, s.signals.roots()); err != nil {
+		return nil, err
+	}
+	s.results, err = newCollector(job, s.cut.Symbols, precision)
+	return s, err
+}
+
+// runGroup simulates a group whose first symbol has the given index in s.cut.
+func (s *sweeper) runGroup(ctx context.Context, g *plan.Group, first int, take func(*batchResults) error) error {
+	var markets []kernels.Market
+	var symbols []int // of the markets, in the job
+	for i, bars := range g.Symbols {
+		if symbol := first + i; s.cut.First[symbol] < bars.Len() {
+			markets = append(markets, kernels.Market{Symbol: i, First: s.cut.First[symbol], PeriodsPerYear: s.periodsPerYear(s.cut.Whole[symbol])})
+			symbols = append(symbols, symbol)
+		}
+	}
+	account := s.strategy.Account
+	base := kernels.Simulation{
+		Markets: g.Layout.Markets(g.Frame, markets),
+		Cash:    account.Cash, Fee: account.Fee, Slippage: account.Slippage, FillAtClose: account.Fill == strategy.Close,
+		LongOnly: s.signals.enterShort == nil,
+	}
+	m := base.Markets
+	m.Open, m.High, m.Low, m.Close = g.Row(s.signals.open), g.Row(s.signals.high), g.Row(s.signals.low), g.Row(s.signals.close)
+	never := kernels.Rows(g.Layout.NoBits(g.Frame))
+
+	if err := g.Load(ctx); err != nil {
+		return err
+	}
+	if err := g.Queue.Prepare(ctx, m); err != nil {
+		return err
+	}
+	return g.EachBatch(ctx, func() plan.Worker {
+		out := batchResults{device: g.Device, symbols: symbols}
+		return func(ctx context.Context, b *plan.Batch) error {
+			if err := s.simulate(ctx, b, base, never, &out); err != nil {
+				return err
+			}
+			out.keep = out.meeting(s.keep)
+			return take(&out)
+		}
+	})
+}
+
+// simulate trades a batch, and fills out. never is a row of Bits that are all clear.
+func (s *sweeper) simulate(ctx context.Context, b *plan.Batch, sim kernels.Simulation, never kernels.Operand, out *batchResults) error {
+	operand := func(n *graph.Node) kernels.Operand {
+		if n == nil {
+			return never
+		}
+		return b.Operand(n)
+	}
+	sig := &s.signals
+	sim.Tasks, sim.Out = b.Sets.Len, b.Out
+	sim.EnterLong, sim.EnterShort = operand(sig.enterLong), operand(sig.enterShort)
+	sim.LeaveLong, sim.LeaveShort = operand(sig.leaveLong), operand(sig.leaveShort)
+	sim.StopLoss, sim.TakeProfit = operand(sig.stopLoss), operand(sig.takeProfit)
+	sim.TrailingStop, sim.MaxBars = operand(sig.trailingStop), operand(sig.maxBars)
+	if err := b.Queue.Simulate(ctx, sim); err != nil {
+		return err
+	}
+	out.reset(b.Sets)
+	if err := b.Queue.Download(out.metrics, b.Out); err != nil {
+		return err
+	}
+	if err := s.checkBounds(b.Sets.Len, b.Sets.Param); err != nil {
+		return err
+	}
+	return b.Queue.Wait()
+}

@@ -1,0 +1,78 @@
+package plan
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/warpdesk/warpdesk/kernels"
+)
+
+// Errors that the engine reacts to.
+var (
+	// ErrDevice marks the errors of a Target's devices, which their owner must wrap.
+	ErrDevice = errors.New("device failure")
+	// ErrMismatch means that a device's result is not the processor's.
+	ErrMismatch = errors.New("a result differs from the CPU's")
+)
+
+// A Target is where and how one job runs, and takes the record of how it went.
+type Target struct {
+	// Devices share the batches. If the job falls back, they become those that finish it.
+	Devices []kernels.Device
+	// Fallback, if not nil, takes over once all the devices have failed.
+	Fallback kernels.Device
+	// Processor rechecks the results of any other kind of device, and reruns
+	// 32-bit results in 64 bits.
+	Processor kernels.Device
+
+	Precision kernels.Precision
+	// BatchSize is the most points in a batch, or 0 to choose.
+	BatchSize int
+	// Progress, if not nil, is told the fraction done, from any goroutine.
+	Progress func(float64)
+
+	Batches   int
+	Rechecked int // results
+	Warnings  []string
+}
+
+// On returns a target of one device, with everything else left to choose.
+func On(dev kernels.Device) *Target { return &Target{Devices: []kernels.Device{dev}, Processor: dev} }
+
+// OnProcessor returns a target for running part of t's job again.
+func (t *Target) OnProcessor(p kernels.Precision) *Target {
+	again := On(t.Processor)
+	again.Precision = p
+	return again
+}
+
+// NeedsRecheck reports whether results come from something other than the processor.
+func (t *Target) NeedsRecheck() bool {
+	return slices.ContainsFunc(t.Devices, func(d kernels.Device) bool { return d.Info().Class != kernels.CPU })
+}
+
+// Warn records a warning, once.
+func (t *Target) Warn(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); !slices.Contains(t.Warnings, text) {
+		t.Warnings = append(t.Warnings, text)
+	}
+}
+
+// Mismatch reports that dev gave got where the processor gave want. That is an
+// error, unless dev does not promise the processor's bits.
+func (t *Target) Mismatch(dev kernels.Info, what string, got, want float64) error {
+	if t.Precision == kernels.Float32 && dev.Inexact32 {
+		t.Warn("some results of %s differ from the CPU's, since it rounds 32-bit numbers in its own way", dev.ID)
+		return nil
+	}
+	return mismatch{fmt.Errorf("%s gave %v for %s, where the CPU gives %v; run warpdesk doctor", dev.ID, got, what, want)}
+}
+
+type mismatch struct{ error }
+
+func (m mismatch) Unwrap() []error { return []error{m.error, ErrMismatch, ErrDevice} }
+
+// Same reports whether two results are equal, or both not defined.
+func Same(a, b float64) bool { return a == b || math.IsNaN(a) && math.IsNaN(b) }
