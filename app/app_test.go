@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path/filepath"
 	"os/exec"
 	"strconv"
 	"strings"
@@ -65,9 +66,14 @@ func TestFlagBeatsEnvironmentBeatsFile(t *testing.T) {
 	var out strings.Builder
 	p := &program{stdout: &out, stderr: &out}
 	code := p.run(t.Context(), []string{"examples", "--batch-size", "0"})
-	want := engine.Options{Device: "cpu", CPUOnly: true, BatchSize: 0, Threads: 1}
+	want := engine.Options{Device: "cpu", CPUOnly: true, BatchSize: 0, Threads: 1, Precision: 64, StateDir: filepath.Dir(path)}
 	if got := engineOptions(p.settings); code != exitDone || got != want {
 		t.Errorf("got status %d and %+v, want %+v\n%s", code, got, want, &out)
+	}
+
+	// The file has acceleration off, which naming a card overrides.
+	if p.run(t.Context(), []string{"examples", "--device", "opencl"}); engineOptions(p.settings).CPUOnly {
+		t.Error("--device opencl left acceleration off")
 	}
 }
 
@@ -122,7 +128,11 @@ func TestExamplesTradeOnTheDemoBars(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if sets, _ := backtest.CountSets(s); sets < 200 || sets > 10_000 || s.Name != example.Name || s.Warnings() != nil || example.Text[0] != '#' {
+			least, most := int64(200), int64(10_000)
+			if example.File == "wide_search.toml" { // it is there to fill a card
+				least, most = 1e6, 2e6
+			}
+			if sets, _ := backtest.CountSets(s); sets < least || sets > most || s.Name != example.Name || s.Warnings() != nil || example.Text[0] != '#' {
 				t.Errorf("%q has %d sets and the warnings %q, or lacks its comment", s.Name, sets, s.Warnings())
 			}
 			results, _, err := e.Backtest(t.Context(), backtest.Job{Strategy: s, Symbols: symbols}, nil)

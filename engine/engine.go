@@ -4,17 +4,12 @@ package engine
 
 import (
 	"context"
-	"errors"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/warpdesk/warpdesk/engine/backtest"
 	"github.com/warpdesk/warpdesk/engine/factor"
-	"github.com/warpdesk/warpdesk/engine/internal/plan"
-	"github.com/warpdesk/warpdesk/engine/market"
-	"github.com/warpdesk/warpdesk/kernels"
 )
 
 // An Engine runs jobs. Those for the processor run at once, and those for a
@@ -93,129 +88,11 @@ func (e *Engine) Factors(ctx context.Context, j factor.Job, progress Progress) (
 // Backtest trades one parameter set, and returns a result for each symbol with
 // bars in the range. It is always computed in 64 bits.
 func (e *Engine) Backtest(ctx context.Context, j backtest.Job, progress Progress) ([]backtest.Result, Usage, error) {
-	return runLogged(ctx, e, job[[]backtest.Result]{
-		name: "Backtest", size: sizeOf(j.Symbols, j.Only, 1), only64: true,
-		run: func(ctx context.Context, on *plan.Target) ([]backtest.Result, error) { return backtest.Run(ctx, on, j) },
-		same: func(a, b []backtest.Result) bool {
-			return slices.EqualFunc(a, b, func(a, b backtest.Result) bool { return slices.Equal(a.Trades, b.Trades) })
-		},
-	}, progress)
+	return runLogged(ctx, e, backtestJob(j), progress)
 }
 
 // Sweep trades every parameter set. If ctx ends it early, it returns what was
 // computed, marked as partial, along with ctx's error.
 func (e *Engine) Sweep(ctx context.Context, j backtest.SweepJob, progress Progress) (*backtest.Sweep, Usage, error) {
 	return runLogged(ctx, e, sweepJob(j), progress)
-}
-
-// A job is an engine call, ready to run anywhere.
-type job[T any] struct {
-	name   string
-	size   jobSize
-	only64 bool
-	run    func(context.Context, *plan.Target) (T, error)
-	// again, if not nil, replaces run when the job is repeated for a comparison.
-	again func(context.Context, *plan.Target) (T, error)
-	same  func(a, b T) bool
-}
-
-func factorJob(j factor.Job) job[[]factor.Result] {
-	return job[[]factor.Result]{
-		name: "Factors", size: sizeOf(j.Symbols, "", 1),
-		run: func(ctx context.Context, on *plan.Target) ([]factor.Result, error) { return factor.Compute(ctx, on, j) },
-		same: func(a, b []factor.Result) bool {
-			return slices.EqualFunc(a, b, func(a, b factor.Result) bool {
-				return slices.EqualFunc(a.Columns, b.Columns, func(a, b []float64) bool { return slices.EqualFunc(a, b, plan.Same) })
-			})
-		},
-	}
-}
-
-func sweepJob(j backtest.SweepJob) job[*backtest.Sweep] {
-	sets, _ := backtest.CountSets(j.Strategy)
-	size := sizeOf(j.Symbols, j.Only, float64(sets))
-	size.isSweep = true
-	unwatched := j
-	unwatched.Watch, unwatched.Heatmaps = nil, false
-	return job[*backtest.Sweep]{
-		name: "Sweep", size: size,
-		run: func(ctx context.Context, on *plan.Target) (*backtest.Sweep, error) {
-			return backtest.RunSweep(ctx, on, j)
-		},
-		again: func(ctx context.Context, on *plan.Target) (*backtest.Sweep, error) {
-			return backtest.RunSweep(ctx, on, unwatched)
-		},
-		same: func(a, b *backtest.Sweep) bool {
-			return a.Kept == b.Kept && slices.EqualFunc(a.Rows, b.Rows, func(a, b backtest.Row) bool {
-				return a.Symbol == b.Symbol && slices.Equal(a.Values, b.Values) &&
-					!slices.ContainsFunc(backtest.AllMetrics(), func(m backtest.Metric) bool { return !plan.Same(a.Metrics.Get(m), b.Metrics.Get(m)) })
-			})
-		},
-	}
-}
-
-// runLogged runs a user's job with the engine's options.
-func runLogged[T any](ctx context.Context, e *Engine, j job[T], progress Progress) (T, Usage, error) {
-	o := e.currentOptions()
-	result, usage, err := j.logged(ctx, e, o, progress.paced())
-	usage.compare = func(ctx context.Context, progress Progress) (Comparison, error) {
-		return j.compare(ctx, e, progress.paced())
-	}
-	return result, usage, err
-}
-
-func (j job[T]) logged(ctx context.Context, e *Engine, o Options, progress Progress) (T, Usage, error) {
-	end := e.log.start(j.name)
-	result, usage, err := j.runWith(ctx, e, o, progress)
-	end(usage, err)
-	return result, usage, err
-}
-
-func (j job[T]) runWith(ctx context.Context, e *Engine, o Options, progress Progress) (result T, _ Usage, _ error) {
-	if j.only64 {
-		o.Precision = 64
-	}
-	r, err := e.route(ctx, o, j.size, j.only64)
-	if err != nil {
-		return result, Usage{}, err
-	}
-	defer r.release()
-
-	var m meter
-	on := &plan.Target{Processor: r.processor, Precision: o.precision(), BatchSize: o.BatchSize, Progress: progress, Warnings: r.warnings}
-	for _, dev := range r.devices {
-		on.Devices = append(on.Devices, m.wrap(dev))
-	}
-	if r.mayFallBack {
-		on.Fallback = m.wrap(r.processor)
-	}
-	start := time.Now()
-	result, err = j.run(ctx, on)
-	if errors.Is(err, plan.ErrMismatch) && r.mayFallBack {
-		on.Warn("%v. None of its results were kept, and the CPU did the whole job again", err)
-		on.Devices, on.Fallback = []kernels.Device{m.wrap(r.processor)}, nil
-		result, err = j.run(ctx, on)
-	}
-	r.failed = m.hasFailed()
-	return result, m.usage(on, r, time.Since(start)), err
-}
-
-// jobSize is what routing knows of a job.
-type jobSize struct {
-	isSweep bool
-	// steps counts parameter sets times bars. A card gains only from many series at
-	// once, so in width each counts no further than the length that speeds are measured at.
-	steps, width float64
-	longest      int // bars of one symbol
-}
-
-func sizeOf(symbols []*market.Bars, only string, sets float64) (size jobSize) {
-	for _, b := range symbols {
-		if only == "" || b.Symbol == only {
-			size.steps += sets * float64(b.Len())
-			size.width += sets * float64(min(b.Len(), benchLength))
-			size.longest = max(size.longest, b.Len())
-		}
-	}
-	return size
 }

@@ -43,6 +43,11 @@ func (u Usage) String() string {
 		rounded(u.Elapsed), u.Device, bits, u.Reason, rounded(u.Upload), rounded(u.Compute), rounded(u.Download), float64(u.PeakMemory)/(1<<20), rechecked)
 }
 
+func (u *Usage) add(other Usage) {
+	u.Upload, u.Compute, u.Download = u.Upload+other.Upload, u.Compute+other.Compute, u.Download+other.Download
+	u.Batches, u.Rechecked, u.PeakMemory = u.Batches+other.Batches, u.Rechecked+other.Rechecked, max(u.PeakMemory, other.PeakMemory)
+}
+
 func rounded(d time.Duration) string {
 	if d < time.Second {
 		return fmt.Sprintf("%.1f ms", d.Seconds()*1e3)
