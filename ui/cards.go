@@ -43,11 +43,15 @@ func newCardPanel(onPicked func()) *cardPanel {
 	return c
 }
 
-func (c *cardPanel) show(h history.History, devices []engine.Device) {
-	sample, inUse := h.Latest(), h.InUse()
+// follow turns to the card in use, and stays there when the jobs leave it.
+func (c *cardPanel) follow(h history.History) {
+	inUse := h.InUse()
 	if !c.picked && len(inUse) > 0 && !slices.ContainsFunc(inUse, func(card engine.Card) bool { return history.Key(card) == c.chosen }) {
 		c.chosen = history.Key(inUse[0])
 	}
+}
+
+func (c *cardPanel) show(sample engine.Sample, devices []engine.Device) {
 	c.offer(sample.Cards)
 	card := history.Card(sample, c.chosen)
 	if c.problem.Set(problemText(card.Err)); c.chosen == cpuID {

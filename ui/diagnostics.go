@@ -90,14 +90,14 @@ func newDiagnosticsPage(s *shell) *diagnosticsPage {
 	return p
 }
 
-// refresh brings the page in line with the latest samples. A hidden page does
+// refresh brings the page in line with the latest samples. A hidden page draws
 // nothing, and catches up when it is shown.
 func (p *diagnosticsPage) refresh() {
-	if !p.content.Visible() {
+	h := p.shell.history
+	if p.cards.follow(h); !p.content.Visible() {
 		return
 	}
-	h := p.shell.history
-	p.cards.show(h, p.shell.devices)
+	p.cards.show(h.Latest(), p.shell.devices)
 	p.log.show(h.Jobs, time.Now())
 	// The checks would skew the benchmark's times.
 	widgets.SetEnabled(p.benchmark.button, !p.checks.task.running())

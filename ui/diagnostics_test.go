@@ -158,7 +158,9 @@ func TestUnknownReadingsAndALostCardAreSaidToBe(t *testing.T) {
 		Device: engine.Device{ID: "opencl:0", GPU: true}, Name: "Made-up", Temperature: engine.Reading{Value: 83, Known: true},
 		Throttling: []string{"too hot"}, Err: errors.New("the card has vanished"),
 	}
-	c.show(history.History{Samples: []engine.Sample{{Cards: []engine.Card{card}}}}, nil)
+	h := history.History{Samples: []engine.Sample{{Cards: []engine.Card{card}}}}
+	c.follow(h)
+	c.show(h.Latest(), nil)
 	for label, want := range map[string]string{"Temperature": "83 °C", "Throttling": "Too hot", "Power": "n/a", "Driver": "n/a", "Processes": "n/a"} {
 		if got := c.facts.Value(label); got != want {
 			t.Errorf("%s is %q, want %q", label, got, want)

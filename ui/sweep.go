@@ -21,6 +21,8 @@ import (
 // rankedRows is how many of a sweep's best rows the table keeps.
 const rankedRows = 1000
 
+const notRerun = "32-bit sweep: no row has been run again in 64 bits, which happens at the end."
+
 // sweepResult is a sweep, finished or not.
 type sweepResult struct {
 	result
@@ -35,6 +37,9 @@ type sweepResult struct {
 func (r *results) runSweep(in inputs, by backtest.Metric, keep string) {
 	s := &sweepResult{running: true, x: -1, y: -1}
 	s.result = result{inputs: in, figure: figure.Message("")}
+	if r.shell.settings.current.Precision == 32 {
+		s.precision = notRerun
+	}
 	for i, p := range in.strategy.Params {
 		if len(p.Values) > 1 {
 			s.swept = append(s.swept, i)
@@ -55,8 +60,8 @@ func (r *results) runSweep(in inputs, by backtest.Metric, keep string) {
 		}, job.Progress)
 		origin := r.sweepProvenance(sweep, usage)
 		return func() {
-			if sweep != nil {
-				s.running, s.provenance = false, origin
+			if s.provenance = origin; sweep != nil {
+				s.running = false
 				r.updateSweep(sweep)
 			} else {
 				r.cutShort()
@@ -75,7 +80,7 @@ func (r *results) sweepProvenance(sweep *backtest.Sweep, usage engine.Usage) pro
 	case usage.Precision != 32 || sweep == nil:
 		p.advice = advise32(r.shell.engine.KnownSpeeds, append(history.IDs(usage.Device.ID), usage.IdleCard)...)
 	case sweep.Exact == 0:
-		p.precision = "32-bit sweep: no row was run again in 64 bits."
+		p.precision = notRerun
 	case sweep.Exact == len(sweep.Rows):
 		p.precision = "32-bit sweep: every row of the table is a 64-bit rerun, and the heatmap is in 32 bits."
 	default:

@@ -57,7 +57,7 @@ func newUsagePanel(s *shell) *usagePanel {
 		u.show(u.shown)
 	})
 	beside := func(text *widgets.Text, button *widget.Button) fyne.CanvasObject {
-		return widgets.Inset(0, 3, container.NewBorder(nil, nil, nil, container.NewCenter(button), text))
+		return widgets.Inset(0, 5, container.NewBorder(nil, nil, nil, container.NewCenter(button), text))
 	}
 	u.warningRow = widgets.Inset(5, 0, widgets.Marked(theme.WarningIcon(), theme.ColorNameWarning, u.warnings))
 	u.adviceRow, u.idleRow = beside(u.advice, u.use32), beside(u.idle, u.compare.button)
@@ -86,6 +86,7 @@ func (u *usagePanel) show(p *provenance) {
 	u.outcome.SetColored(p.compared, color)
 	widgets.SetVisible(u.warningRow, len(p.usage.Warnings) > 0)
 	widgets.SetVisible(u.above, len(p.usage.Warnings) > 0 || p.precision != "")
+	widgets.SetVisible(u.below, p.usage.Device.ID != "")
 	widgets.SetVisible(u.adviceRow, p.advice != "" && u.shell.settings.current.Precision != 32)
 	widgets.SetVisible(u.idleRow, p.usage.IdleCard != "")
 }

@@ -129,3 +129,16 @@ func TestPlotsSurviveAnySizeAndView(t *testing.T) {
 		}
 	})
 }
+
+func BenchmarkFrameOfHalfAnHour(b *testing.B) {
+	a, pick := madeUpActivity()
+	a.Period, a.Samples = 30*time.Minute, slices.Repeat(a.Samples, 60)
+	for i := range a.Samples {
+		a.Samples[i].Time = a.Samples[0].Time.Add(time.Duration(i) * time.Second / 2)
+	}
+	var c raster.Canvas
+	for b.Loop() {
+		c.Reset(1400, 700, 1)
+		a.Card("", pick).Draw(draw.New(&c), Dark)
+	}
+}
