@@ -56,7 +56,9 @@ func (s *sweeper) run(ctx context.Context, on *plan.Target, first, end int, poin
 		Grid: gridOf(s.strategy.Params), Where: s.where, Points: points, Roots: s.signals.roots(), Symbols: s.cut.Symbols[first:end],
 		OutBytes: on.Precision.MetricBytes(1, 1), ExtraPerBar: float64(on.Precision.MarketBytes(someBars)) / someBars,
 	}
-	return plan.Run(ctx, on, work, func(g *plan.Group) error { return s.runGroup(ctx, g, first+g.First, take) })
+	return plan.Run(ctx, on, work, func(ctx context.Context, g *plan.Group) error {
+		return s.runGroup(ctx, g, first+g.First, take)
+	})
 }
 
 func newSweeper(job SweepJob, precision kernels.Precision) (*sweeper, error) {

@@ -19,7 +19,7 @@ func Columns(ctx context.Context, t *Target, g *graph.Graph, job Job, visit Visi
 	for i, root := range job.Roots {
 		job.Roots[i] = g.As(kernels.Reals, root, nil)
 	}
-	return Run(ctx, t, job, func(group *Group) error {
+	return Run(ctx, t, job, func(ctx context.Context, group *Group) error {
 		columns, err := group.columns(ctx)
 		if err == nil && t.NeedsRecheck() {
 			err = group.recheck(ctx, columns)

@@ -54,7 +54,7 @@ type plan struct {
 // target's devices at once. do may add to the group's Layout, and then calls
 // Load. If a device fails or runs out of memory, do is called again for the
 // work that is left.
-func Run(ctx context.Context, t *Target, job Job, do func(*Group) error) error {
+func Run(ctx context.Context, t *Target, job Job, do func(context.Context, *Group) error) error {
 	base := plan{Job: job, target: t}
 	base.steps, base.inputs = order(job.Roots)
 	base.across = slices.ContainsFunc(base.steps, isAcross)
@@ -86,7 +86,7 @@ func Run(ctx context.Context, t *Target, job Job, do func(*Group) error) error {
 // A runner takes a job through its groups.
 type runner struct {
 	base  plan
-	do    func(*Group) error
+	do    func(context.Context, *Group) error
 	plans []*plan // for each device that has not failed
 
 	first, size, barsDone int // the group's symbols, and the bars before them
@@ -155,7 +155,7 @@ func (r *runner) attempt(ctx context.Context, work *todo) error {
 	for _, p := range r.plans {
 		devices.Go(func() error {
 			p.last = p.newGroup(r.first, r.size, r.barsDone, work)
-			if err := p.last.close(r.do(p.last)); err != nil {
+			if err := p.last.close(r.do(ctx, p.last)); err != nil {
 				return failure{err, p}
 			}
 			return nil

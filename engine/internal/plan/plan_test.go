@@ -78,11 +78,11 @@ func crossings(t *testing.T, dev kernels.Device, grid Grid) int64 {
 		job.Roots = append(job.Roots, c.Node)
 	}
 	var sets atomic.Int64
-	err := Run(t.Context(), On(dev), job, func(g *Group) error {
-		if err := g.Load(t.Context()); err != nil {
+	err := Run(t.Context(), On(dev), job, func(ctx context.Context, g *Group) error {
+		if err := g.Load(ctx); err != nil {
 			return err
 		}
-		return g.EachBatch(t.Context(), func() Worker {
+		return g.EachBatch(ctx, func() Worker {
 			return func(_ context.Context, b *Batch) error {
 				sets.Add(int64(b.Sets.Len))
 				return nil
