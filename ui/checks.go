@@ -68,7 +68,7 @@ func (c *checkPanel) show(lists []engine.Checklist) {
 			sound = append(sound, rows)
 		}
 	}
-	c.rows.Objects = append(faulty, sound...)
+	c.rows.Objects = slices.Concat(faulty, sound)
 	c.content.Refresh()
 
 	c.summary, c.failed = format.Count(counts[engine.Passed], "check")+" passed", counts[engine.Failed] > 0

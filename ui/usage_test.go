@@ -33,12 +33,18 @@ func TestA32BitSweepSaysSo(t *testing.T) {
 	}
 }
 
-func TestWarningsShowAboveTheChart(t *testing.T) {
+func TestWarningsShowAboveTheChartAndInTheLog(t *testing.T) {
+	cudatest.Use(t, cudatest.Options{Fail: "cuLaunchKernel", With: cudatest.OutOfMemory})
 	u := launch(t)
-	u.shown.backtest.usage.Warnings = []string{"cuda:0 ran out of memory", "the CPU finished the job"}
-	u.shown.showHeader()
-	if u.expect(u.shown.usage.warnings, "out of memory.\nThe CPU"); !u.shown.usage.above.Visible() || !u.shown.usage.warningRow.Visible() {
-		t.Error("the warnings are hidden")
+	u.useDevice("cuda")
+	u.shrinkSweep()
+	u.tap(u.page.sweepButton)
+	if u.expect(u.shown.usage.warnings, "out of memory"); !u.shown.usage.above.Visible() || !u.shown.usage.warningRow.Visible() {
+		t.Error("the warning is hidden")
+	}
+	log := u.diagnose().log
+	if u.expect(log.warnings, "out of memory"); log.table.Cell(0, "Outcome") != "1 warning" {
+		t.Errorf("the sweep is logged as %q", log.table.Cell(0, "Outcome"))
 	}
 }
 
