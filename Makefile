@@ -20,6 +20,8 @@ standin_nvml := bin/standin/libnvidia-ml.so.1
 
 # Every target gets the same cgo flags, since a change recompiles Fyne's GL bindings.
 export CGO_ENABLED := 1
+# go-nvml wraps calls that its own header marks as deprecated.
+export CGO_CPPFLAGS := $(strip $(CGO_CPPFLAGS) -Wno-deprecated-declarations)
 ifneq ($(CUDA_INCLUDE),)
 tags += cuda
 driver := kernels/cuda/internal/driver

@@ -38,6 +38,7 @@ type program struct {
 	settings     settings.Settings // with the environment and the flags applied
 	settingsPath string
 	engine       *engine.Engine
+	usage        engine.Usage // of the command's job
 }
 
 func (p *program) run(ctx context.Context, args []string) int {

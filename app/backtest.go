@@ -67,9 +67,7 @@ func (p *program) backtest(ctx context.Context, file string, paths []string, f b
 	if err := p.print(ctx, t); err != nil {
 		return err
 	}
-	if err := p.sayUsage(ctx, usage); err != nil {
-		return err
-	}
+	p.sayUsage(usage)
 	if !f.chart.wanted() {
 		return nil
 	}

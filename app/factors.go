@@ -66,9 +66,7 @@ func (p *program) factors(ctx context.Context, paths []string, f factorsFlags) e
 	if err := p.print(ctx, seriesTable(table.Number, names, symbols, func(i int) [][]float64 { return results[i].Columns })); err != nil {
 		return err
 	}
-	if err := p.sayUsage(ctx, usage); err != nil {
-		return err
-	}
+	p.sayUsage(usage)
 	if i := slices.IndexFunc(symbols, f.chart.shows); i >= 0 {
 		return f.chart.write(chart.Factors(results[i], names, d.title(f.chart.symbol)))
 	}

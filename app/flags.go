@@ -20,7 +20,6 @@ import (
 type commonFlags struct {
 	format, device, output, config string
 	precision, batchSize, threads  int
-	compare                        bool // only for the commands that run a job
 }
 
 func (f *commonFlags) register(set *pflag.FlagSet) {

@@ -85,10 +85,7 @@ func (p *program) sweep(ctx context.Context, file string, paths []string, f swee
 		return err
 	}
 	p.summarise(sweep, job.Keep != "")
-	p.flags.compare = p.flags.compare && stopped == nil
-	if err := p.sayUsage(ctx, usage); err != nil {
-		return err
-	}
+	p.sayUsage(usage)
 	if !f.chart.wanted() {
 		return stopped
 	}

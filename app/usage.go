@@ -11,31 +11,40 @@ import (
 
 // offerCompare gives a command that runs a job the flag --compare.
 func (p *program) offerCompare(cmd *cobra.Command) *cobra.Command {
-	cmd.Flags().BoolVar(&p.flags.compare, "compare", false, "afterwards, run the job on a GPU and on the CPU, and compare their times and results")
-	return cmd
-}
-
-// sayUsage tells where a job ran, and with --compare, how it does on a card.
-func (p *program) sayUsage(ctx context.Context, usage engine.Usage) error {
-	for _, warning := range usage.Warnings {
-		p.say("warning: %s", warning)
-	}
-	p.say("%v", usage)
-	if !p.flags.compare {
-		if usage.IdleCard != "" {
-			p.say("Add --compare to run it on %s too.", usage.IdleCard)
+	compare := cmd.Flags().Bool("compare", false, "afterwards, run the job on a GPU and on the CPU, and compare their times and results")
+	cmd.PostRunE = func(cmd *cobra.Command, _ []string) error {
+		if *compare {
+			return p.compare(cmd.Context())
+		}
+		if p.usage.IdleCard != "" {
+			p.say("Add --compare to run it on %s too.", p.usage.IdleCard)
 		}
 		return nil
 	}
+	return cmd
+}
+
+// sayUsage tells where the command's job ran.
+func (p *program) sayUsage(usage engine.Usage) {
+	p.usage = usage
+	p.warn(usage.Warnings)
+	p.say("%v", usage)
+}
+
+func (p *program) warn(warnings []string) {
+	for _, warning := range warnings {
+		p.say("warning: %s", warning)
+	}
+}
+
+func (p *program) compare(ctx context.Context) error {
 	bar := p.progress("Comparing")
-	c, err := usage.Compare(ctx, bar.set)
+	c, err := p.usage.Compare(ctx, bar.set)
 	if bar.close(); err != nil {
 		return err
 	}
-	for _, warning := range c.Card.Warnings {
-		p.say("warning: %s", warning)
-	}
-	if p.say("%v", c); !c.Same {
+	p.warn(c.Card.Warnings)
+	if p.say("%v", c); c.Disagree() {
 		return failure{errors.New("the card and the CPU disagree; run warpdesk doctor")}
 	}
 	return nil

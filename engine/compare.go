@@ -13,14 +13,21 @@ type Comparison struct {
 	Same bool
 }
 
+// Disagree reports whether the results differ although the card promises the processor's bits.
+func (c Comparison) Disagree() bool {
+	return !c.Same && (c.Card.Precision != 32 || !c.Card.Device.inexact32)
+}
+
 func (c Comparison) String() string {
 	ratio, way := float64(c.CPU.Elapsed)/float64(c.Card.Elapsed), "fast"
 	if ratio < 1 {
 		ratio, way = 1/ratio, "slow"
 	}
 	outcome := "The results are identical."
-	if !c.Same {
+	if c.Disagree() {
 		outcome = "The results differ."
+	} else if !c.Same {
+		outcome = "The results are not identical, since this card rounds 32-bit numbers in its own way."
 	}
 	return fmt.Sprintf("%s took %s and the CPU %s: %.1f times as %s. %s",
 		c.Card.Device, rounded(c.Card.Elapsed), rounded(c.CPU.Elapsed), ratio, way, outcome)

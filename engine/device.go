@@ -42,7 +42,7 @@ type Device struct {
 	Memory              int64  // in bytes; 0 if unknown
 	Only32              bool   // it cannot compute in 64 bits
 
-	watchdog bool
+	watchdog, inexact32 bool
 }
 
 func (d Device) String() string {
@@ -58,7 +58,8 @@ func (d Device) String() string {
 func describe(info kernels.Info) Device {
 	return Device{
 		ID: info.ID, Name: info.Name, GPU: info.Class == kernels.GPU, Emulated: info.Class == kernels.Emulated,
-		UUID: info.UUID, Driver: info.Driver, Model: info.Model, Memory: info.Memory, Only32: info.Only32, watchdog: info.Watchdog,
+		UUID: info.UUID, Driver: info.Driver, Model: info.Model, Memory: info.Memory, Only32: info.Only32,
+		watchdog: info.Watchdog, inexact32: info.Inexact32,
 	}
 }
 

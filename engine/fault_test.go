@@ -186,3 +186,33 @@ func TestSwitchingAccelerationOffFreesTheCard(t *testing.T) {
 		t.Errorf("%v: %d bytes and %d contexts are left, error %v", c, driver.Allocated(), driver.Contexts(), err)
 	}
 }
+
+func TestAutoTellsOfABrokenDriver(t *testing.T) {
+	cudatest.Use(t, cudatest.Options{Version: 11000})
+	e := withBackends(t, Options{}, backends[0])
+	e.listCards()
+	if _, usage, err := trials(t)["sweep"](t.Context(), e); err != nil || !strings.Contains(fmt.Sprint(usage.Warnings), "CUDA 11.0") {
+		t.Errorf("warnings %q, error %v", usage.Warnings, err)
+	}
+}
+
+func TestACardThatDidNothingIsNotNamed(t *testing.T) {
+	job := smallSweep(t)
+	job.Symbols = job.Symbols[:1]
+	for p := range job.Strategy.Params {
+		job.Strategy.Params[p].Values = job.Strategy.Params[p].Values[:1]
+	}
+	_, usage, err := withBackends(t, Options{Device: "cuda:0,1"}, pretend("cuda", gpu, gpu)).Sweep(t.Context(), job, nil)
+	if err != nil || strings.Contains(usage.Device.ID, ",") {
+		t.Errorf("%v, error %v", usage, err)
+	}
+}
+
+func TestPricesTooLargeFor32BitsGetAWarning(t *testing.T) {
+	job := smallSweep(t)
+	job.Symbols[0].High[3] = 1e20
+	_, usage, err := withBackends(t, Options{Device: "cpu", Precision: 32}).Sweep(t.Context(), job, nil)
+	if err != nil || !strings.Contains(fmt.Sprint(usage.Warnings), "use 64") {
+		t.Errorf("warnings %q, error %v", usage.Warnings, err)
+	}
+}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/warpdesk/warpdesk/kernels"
 	"github.com/warpdesk/warpdesk/kernels/cpu"
@@ -18,7 +17,6 @@ type handle struct {
 	opening sync.Once
 	device  kernels.Device
 	err     error
-	took    time.Duration // to open
 
 	// The engine's mutex guards these. users counts the jobs, and the engine
 	// for as long as it keeps the device.
@@ -37,15 +35,7 @@ func (e *Engine) acquire(key deviceKey) (*handle, error) {
 	h.users++
 	e.mu.Unlock()
 
-	h.opening.Do(func() {
-		start := time.Now()
-		if i := slices.IndexFunc(e.backends, func(b backend) bool { return b.name == key.backend }); i >= 0 {
-			h.device, h.err = e.backends[i].open(key.number)
-		} else {
-			h.device = cpu.New(key.number)
-		}
-		h.took = time.Since(start)
-	})
+	h.opening.Do(func() { h.device, h.err = e.openDevice(key) })
 
 	e.mu.Lock()
 	defer e.mu.Unlock()
@@ -59,6 +49,13 @@ func (e *Engine) acquire(key deviceKey) (*handle, error) {
 		h.ready, e.live = true, append(e.live, h)
 	}
 	return h, nil
+}
+
+func (e *Engine) openDevice(key deviceKey) (kernels.Device, error) {
+	if i := slices.IndexFunc(e.backends, func(b backend) bool { return b.name == key.backend }); i >= 0 {
+		return e.backends[i].open(key.number)
+	}
+	return cpu.New(key.number), nil
 }
 
 func (e *Engine) release(h *handle) { _ = e.drop(h) }

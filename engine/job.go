@@ -22,6 +22,7 @@ type job[T any] struct {
 	// again, if not nil, replaces run when the job is repeated for a comparison.
 	again func(context.Context, *plan.Target) (T, error)
 	same  func(a, b T) bool
+	entry *entry
 }
 
 func factorJob(j factor.Job) job[[]factor.Result] {
@@ -80,9 +81,9 @@ func runLogged[T any](ctx context.Context, e *Engine, j job[T], progress Progres
 }
 
 func (j job[T]) logged(ctx context.Context, e *Engine, o Options, progress Progress) (T, Usage, error) {
-	end := e.log.start(j.name)
+	j.entry = e.log.start(j.name)
 	result, usage, err := j.runWith(ctx, e, o, progress)
-	end(usage, err)
+	j.entry.end(usage, err)
 	return result, usage, err
 }
 
@@ -104,10 +105,11 @@ func (j job[T]) runWith(ctx context.Context, e *Engine, o Options, progress Prog
 	if r.mayFallBack {
 		on.Fallback = m.wrap(r.processor)
 	}
+	j.entry.routed(m.usage(on, r, 0))
 	start := time.Now()
 	result, err = j.run(ctx, on)
 	if errors.Is(err, plan.ErrMismatch) && r.mayFallBack {
-		on.Warn("%v. None of its results were kept, and the CPU did the whole job again", err)
+		on.Warn("%v. None of its results were kept, and the job was started again on the CPU", err)
 		on.Devices, on.Fallback = []kernels.Device{m.wrap(r.processor)}, nil
 		result, err = j.run(ctx, on)
 	}

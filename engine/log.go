@@ -32,15 +32,31 @@ type jobLog struct {
 	records []*JobRecord
 }
 
-// start adds a record, and returns what completes it.
-func (l *jobLog) start(name string) (end func(Usage, error)) {
+// An entry is one job's place in the log. The nil entry records nothing.
+type entry struct {
+	log    *jobLog
+	record *JobRecord
+}
+
+func (l *jobLog) start(name string) *entry {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	r := &JobRecord{Name: name, Start: time.Now()}
 	l.records = append(slices.Delete(l.records, 0, max(0, len(l.records)+1-loggedJobs)), r)
-	return func(u Usage, err error) {
-		l.mu.Lock()
-		defer l.mu.Unlock()
-		r.End, r.Usage, r.Err = time.Now(), u, err
+	return &entry{l, r}
+}
+
+// routed records where a running job went.
+func (e *entry) routed(u Usage) {
+	if e != nil {
+		e.log.mu.Lock()
+		defer e.log.mu.Unlock()
+		e.record.Usage = u
 	}
+}
+
+func (e *entry) end(u Usage, err error) {
+	e.log.mu.Lock()
+	defer e.log.mu.Unlock()
+	e.record.End, e.record.Usage, e.record.Err = time.Now(), u, err
 }

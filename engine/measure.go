@@ -21,7 +21,7 @@ const longEnough = 150 * time.Millisecond
 // MeasureSpeeds times a device against the processor, which takes some seconds,
 // and keeps the result for routing. The processor itself is timed alone.
 func (e *Engine) MeasureSpeeds(ctx context.Context, deviceID string, progress Progress) (*Speeds, error) {
-	end := e.log.start("Benchmark")
+	entry := e.log.start("Benchmark")
 	start := time.Now()
 	usage := Usage{Reason: "as asked", Precision: 64}
 	s, err := e.measureSpeeds(ctx, deviceID, progress.paced(), &usage)
@@ -31,7 +31,7 @@ func (e *Engine) MeasureSpeeds(ctx context.Context, deviceID string, progress Pr
 			usage.Warnings = []string{fmt.Sprintf("the speeds could not be saved: %v", err)}
 		}
 	}
-	if end(usage, err); err != nil {
+	if entry.end(usage, err); err != nil {
 		return nil, err
 	}
 	return s, nil
@@ -47,9 +47,13 @@ func (e *Engine) measureSpeeds(ctx context.Context, deviceID string, progress Pr
 		if held, err = e.acquire(h.key); err != nil {
 			return err
 		}
-		if s.Card, s.Start = describe(h.device.Info()), h.took; s.Card.ID != cpuBackend {
-			s.Upload, s.Download, err = bandwidth(new(meter).wrap(h.device))
+		if s.Card = describe(h.device.Info()); s.Card.ID == cpuBackend {
+			return nil
 		}
+		if s.Start, err = e.startTime(h.key); err != nil {
+			return err
+		}
+		s.Upload, s.Download, err = bandwidth(new(meter).wrap(h.device))
 		return err
 	})
 	if held != nil {
@@ -65,6 +69,18 @@ func (e *Engine) measureSpeeds(ctx context.Context, deviceID string, progress Pr
 	}
 	s.Factors, err = measureCurve(ctx, w, progress.part(1, 2), 5, growingFactors)
 	return s, err
+}
+
+// startTime opens a card that is open already, since only a first opening
+// pays for the driver's compiling the kernels.
+func (e *Engine) startTime(key deviceKey) (time.Duration, error) {
+	start := time.Now()
+	dev, err := e.openDevice(key)
+	took := time.Since(start)
+	if err == nil {
+		err = dev.Close()
+	}
+	return took, new(meter).mark(err)
 }
 
 // A stopwatch times jobs on one card and on the processor.

@@ -135,7 +135,7 @@ func TestOpenCLChangesNothing(t *testing.T) {
 
 func TestA32BitSweepShowsItsBestRowsIn64(t *testing.T) {
 	job := exampleSweep(t, 1500)
-	job.Top, job.Keep = 10, "trades >= 5"
+	job.Top, job.Keep = 10, "trades >= 5 and (win_rate == 0.4 or win_rate == 0.6)"
 	want, _, err := open(t, engine.Options{Device: "cpu"}).Sweep(t.Context(), job, nil)
 	if err != nil {
 		t.Fatal(err)
@@ -148,7 +148,9 @@ func TestA32BitSweepShowsItsBestRowsIn64(t *testing.T) {
 	if diff := cmp.Diff(want.Rows, got.Rows, exactly); diff != "" || got.Exact != 10 || usage.Precision != 32 {
 		t.Errorf("%d rows are exact in %d bits:\n%s", got.Exact, usage.Precision, diff)
 	}
-	if x := got.Heatmap(0, 1).Value(0, 0); x != float64(float32(x)) {
+	best := got.Rows[0].Values
+	h := got.Heatmap(0, 1)
+	if x := h.Value(slices.Index(h.X.Low, best[0]), slices.Index(h.Y.Low, best[1])); x != float64(float32(x)) {
 		t.Errorf("the sweep itself gave %v, which is no float32", x)
 	}
 }

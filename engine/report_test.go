@@ -23,8 +23,8 @@ func TestReportIsWholeAndImpersonal(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	e.log.start("Sweep")(Usage{Device: card, Warnings: []string{"open /data/secret: home/x: denied"}}, deviceError{errors.New("lost")})
-	e.log.start("Backtest")(Usage{}, errors.New("winning.toml:3: unknown name"))
+	e.log.start("Sweep").end(Usage{Device: card, Warnings: []string{"open /data/secret: home/x: denied"}}, deviceError{errors.New("lost")})
+	e.log.start("Backtest").end(Usage{}, errors.New("winning.toml:3: unknown name"))
 	e.log.start("Factors")
 	m := e.NewMonitor()
 	defer m.Close()

@@ -2,10 +2,11 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/warpdesk/warpdesk/kernels"
+	"github.com/warpdesk/warpdesk/kernels/cuda"
 )
 
 // A route is the devices that one job holds, and why it has those.
@@ -127,10 +128,13 @@ func (r *route) chooseAuto(ctx context.Context, o Options, size jobSize) error {
 		cards = e.listCards()
 	}
 
-	r.reason = noCard(cards)
+	r.reason = "no working GPU was found (see doctor, or Diagnostics)"
 	var best Device
 	var bestSaving float64
 	for _, card := range cards {
+		if fault, ok := errors.AsType[*cuda.Error](card.Err); ok && !fault.Absent {
+			r.warnings = append(r.warnings, fmt.Sprintf("CUDA could not be used: %v", fault))
+		}
 		if !card.GPU {
 			continue
 		}
@@ -191,12 +195,4 @@ func (r *route) weigh(ctx context.Context, o Options, size jobSize, card Device)
 		return 0, fmt.Sprintf("%s was measured to take longer to start than it would save", card.ID), nil
 	}
 	return onCPU - onCard, fmt.Sprintf("it was measured to be %.1f times as fast as the CPU for a job of this size", onCPU/onCard), nil
-}
-
-// noCard says why none of the listed devices is a GPU.
-func noCard(cards []Device) string {
-	if slices.ContainsFunc(cards, func(d Device) bool { return d.Emulated }) {
-		return "the only GPU interfaces here are emulated"
-	}
-	return "no working GPU was found (see doctor, or Diagnostics)"
 }

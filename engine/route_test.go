@@ -52,7 +52,7 @@ func TestAutoFollowsTheMeasurement(t *testing.T) {
 		{gpu, 32, 0, 1e5, 100, "cuda:0", "as fast as the CPU"},
 		{gpu, 64, 0, 1e10, 100, "cuda:0", "10.0 times"},
 		{gpu, 64, time.Second, 1e8, 100, "cpu idle", "longer to start"},
-		{with(func(i *kernels.Info) { i.Class = kernels.Emulated }), 64, 0, 1e10, 100, "cpu", "emulated"},
+		{with(func(i *kernels.Info) { i.Class = kernels.Emulated }), 64, 0, 1e10, 100, "cpu", "no working GPU"},
 		{with(func(i *kernels.Info) { i.Only32 = true }), 64, 0, 1e10, 100, "cpu", "no 64-bit"},
 		{with(func(i *kernels.Info) { i.Only32 = true }), 32, 0, 1e10, 100, "cuda:0", "50.0 times"},
 		{with(func(i *kernels.Info) { i.Watchdog = true }), 64, 0, 1e10, 1e6, "cpu idle", "watchdog"},

@@ -84,7 +84,7 @@ func (r *results) backtestOne(ctx context.Context, in inputs, symbol string, val
 		}
 	}
 	runs, usage, err := r.shell.engine.Backtest(ctx, backtest.Job{
-		Strategy: in.strategy, Symbols: in.symbols, Range: in.dates, Values: b.values, Only: symbol, Indicators: true,
+		Strategy: in.strategy, Symbols: in.universe, Range: in.dates, Values: b.values, Only: symbol, Indicators: true,
 	}, job.Progress)
 	if err != nil {
 		return nil, err

@@ -57,7 +57,7 @@ func (l *jobLog) show(jobs []engine.JobRecord, now time.Time) {
 func (l *jobLog) describe(job engine.JobRecord) {
 	text := job.Name + " at " + job.Start.Local().Format(time.TimeOnly)
 	if u := job.Usage; isRunning(job) && u.Device.ID == "" {
-		text += " is running, or waiting for a card. Its device and times show when it ends"
+		text += " is waiting for a device"
 	} else if u.Device.ID != "" {
 		text += " on " + u.Device.String()
 		if u.Precision == 32 {

@@ -48,7 +48,8 @@ type strategyPage struct {
 type inputs struct {
 	strategy *strategy.Strategy
 	name     string
-	symbols  []*market.Bars
+	symbols  []*market.Bars // those to trade
+	universe []*market.Bars // all that are open, which rank() compares
 	dates    market.Range
 	madeUp   bool
 	revision int
@@ -156,13 +157,13 @@ var crossSectional = regexp.MustCompile(`(?i)\b(rank|cs_\w+)\s*\(`)
 // check marks the form's faults. Only the check of the latest keystroke counts.
 func (p *strategyPage) check() {
 	draft, keep := p.editor.draft(), p.keep.Text()
-	alone := p.prices.data != nil && len(p.prices.symbols()) == 1
+	alone := p.prices.data != nil && len(p.prices.data.Symbols) == 1
 	p.shell.jobs.Start(p, "", func(ctx context.Context, _ *jobs.Job) func() {
 		var v verdict
 		if v.strategy, v.faults = draft.Build(); len(v.faults) == 0 && ctx.Err() == nil {
 			v.warnings = v.strategy.Warnings()
 			if alone && slices.ContainsFunc(slices.Collect(maps.Values(draft.Rules)), crossSectional.MatchString) {
-				v.warnings = append(v.warnings, "These rules compare symbols, but only one is picked. Pick all symbols.")
+				v.warnings = append(v.warnings, "These rules compare symbols, but only one is open. Open a folder, or a file of several.")
 			}
 			v.sets, v.exact = backtest.CountSets(v.strategy)
 			if strings.TrimSpace(keep) != "" {
@@ -212,7 +213,7 @@ func (p *strategyPage) runWanted(s *strategy.Strategy) {
 	case s == nil || !ok:
 		p.results.explain("Fix the marked inputs, then press Backtest or Sweep.")
 	default:
-		run(inputs{s, p.document.name(), p.prices.symbols(), dates, p.prices.data.MadeUp, p.revision})
+		run(inputs{s, p.document.name(), p.prices.symbols(), p.prices.data.Symbols, dates, p.prices.data.MadeUp, p.revision})
 	}
 }
 

@@ -220,13 +220,12 @@ func TestNewPricesStopTheSweep(t *testing.T) {
 	}
 }
 
-func TestRankingOneSymbolDrawsAWarning(t *testing.T) {
+func TestOneSymbolIsRankedAgainstAllThatAreOpen(t *testing.T) {
 	u := launch(t)
-	u.fill(u.page.editor.rules[strategy.LongEntry].Field, "rank(close) > 0.5")
-	u.expect(u.page.notice, "all symbols")
-	u.page.prices.symbol.SetSelectedIndex(0)
-	if u.settle(); u.page.notice.Visible() || u.shown.symbols.Len() != demoSymbols {
-		t.Errorf("with all symbols: notice %q, %d rows", u.page.notice, u.shown.symbols.Len())
+	u.fill(u.page.editor.rules[strategy.LongEntry].Field, "rank(close / close[20]) < 0.5") // alone, a symbol always ranks 1
+	u.page.backtest()
+	if u.settle(); u.page.notice.Visible() || u.shown.trades.Len() == 0 {
+		t.Errorf("notice %q, %d trades", u.page.notice, u.shown.trades.Len())
 	}
 }
 

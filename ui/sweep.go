@@ -55,7 +55,8 @@ func (r *results) runSweep(in inputs, by backtest.Metric, keep string) {
 
 	r.shell.jobs.Start(sweepJob, "Sweeping "+in.name, func(ctx context.Context, job *jobs.Job) func() {
 		sweep, usage, err := r.shell.engine.Sweep(ctx, backtest.SweepJob{
-			Strategy: in.strategy, Symbols: in.symbols, Range: in.dates, Top: rankedRows, By: by, Keep: keep, Heatmaps: true,
+			Strategy: in.strategy, Symbols: in.universe, Only: in.only(), Range: in.dates,
+			Top: rankedRows, By: by, Keep: keep, Heatmaps: true,
 			Watch: func(sofar *backtest.Sweep) { job.Update(func() { r.updateSweep(sofar) }) },
 		}, job.Progress)
 		origin := r.sweepProvenance(sweep, usage)

@@ -119,7 +119,7 @@ func (u *usagePanel) runComparison() {
 	u.compare.start("Comparing the CPU with "+usage.IdleCard, func(ctx context.Context, job *jobs.Job) (func(), error) {
 		c, err := usage.Compare(ctx, u.compare.progress(job))
 		return func() {
-			report(strings.Join(sentences(append([]string{c.String()}, c.Card.Warnings...)), "\n"), !c.Same)
+			report(strings.Join(sentences(append([]string{c.String()}, c.Card.Warnings...)), "\n"), c.Disagree())
 		}, err
 	}, func(err error) { report("The comparison failed: "+err.Error(), true) })
 }

@@ -9,8 +9,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/warpdesk/warpdesk/engine/internal/graph"
-	"github.com/warpdesk/warpdesk/engine/internal/plan"
 	"github.com/warpdesk/warpdesk/engine/market"
 	"github.com/warpdesk/warpdesk/engine/strategy"
 	"github.com/warpdesk/warpdesk/kernels"
@@ -18,50 +16,6 @@ import (
 
 // maxRows is the most rows that a sweep returns. They take about 300 bytes each.
 const maxRows = 20_000_000
-
-// batchResults holds a batch's rows: each of its sets on each of some symbols.
-type batchResults struct {
-	device  kernels.Info
-	sets    plan.Sets
-	symbols []int
-	metrics []float64 // by set, then symbol, then metric
-	keep    []float64 // Keep's value for each row; nil keeps all
-}
-
-func (b *batchResults) reset(sets plan.Sets) {
-	b.sets = sets
-	n := b.rows() * kernels.MetricCount
-	b.metrics = slices.Grow(b.metrics[:0], n)[:n]
-}
-
-func (b *batchResults) rows() int { return b.sets.Len * len(b.symbols) }
-
-func (b *batchResults) metricsOf(row int) *[kernels.MetricCount]float64 {
-	return (*[kernels.MetricCount]float64)(b.metrics[row*kernels.MetricCount:])
-}
-
-func (b *batchResults) keeps(row int) bool { return b.keep == nil || graph.IsTrue(b.keep[row]) }
-
-// meeting returns keep's value for each row, or nil if keep is nil.
-func (b *batchResults) meeting(keep *graph.Node) []float64 {
-	if keep == nil {
-		return nil
-	}
-	return graph.Evaluate(keep, b.rows(), func(name int) []float64 {
-		column := make([]float64, b.rows())
-		if metric := name - len(b.sets.Index); metric >= 0 {
-			for row := range column {
-				column[row] = b.metrics[row*kernels.MetricCount+metric]
-			}
-			return column
-		}
-		values := b.sets.Param(name)
-		for row := range column {
-			column[row] = values[row/len(b.symbols)]
-		}
-		return column
-	})
-}
 
 // A rank places a row among all others, whatever order they were computed in.
 type rank struct {
@@ -123,15 +77,14 @@ type collector struct {
 	bar          rank        // what a row must beat to be among the top
 	tested, kept int64
 	maps         *heatmaps
-	samples      map[string]*samples // by device
-	rerun        int                 // how many of best were run again in 64 bits
+	rerun        int // how many of best were run again in 64 bits
 }
 
 func newCollector(job SweepJob, symbols []*market.Bars, precision kernels.Precision) (*collector, error) {
 	if job.Top < 0 {
 		return nil, fmt.Errorf("the number of rows to show is %d, and must be 0 for all or more", job.Top)
 	}
-	c := &collector{params: job.Strategy.Params, by: job.By, top: job.Top, precision: precision, bar: unranked, samples: make(map[string]*samples)}
+	c := &collector{params: job.Strategy.Params, by: job.By, top: job.Top, precision: precision, bar: unranked}
 	if c.top == 0 || c.top > maxRows {
 		c.top = math.MaxInt
 		if sets, exact := CountSets(job.Strategy); exact && job.Keep == "" && float64(sets)*float64(len(symbols)) > maxRows {
@@ -164,7 +117,6 @@ func (c *collector) add(b *batchResults) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.tested += int64(b.rows())
-	c.sample(b, points)
 	for set, point := range points {
 		bestOfSet := unranked
 		for i, symbol := range b.symbols {

@@ -2,9 +2,8 @@ package backtest
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"maps"
+	"math"
 	"math/bits"
 	"slices"
 	"strings"
@@ -20,113 +19,113 @@ const (
 	bestRechecked = 5
 	// maxReruns is the most rows of a 32-bit sweep that are run again in 64 bits.
 	maxReruns = 2000
+	// maxRankedReruns is the most where each rerun has to compute every symbol.
+	maxRankedReruns = 100
 	// spareReruns is the least number of those beyond the rows shown, which may rise among them.
 	spareReruns = 20
 	// cancelledGrace is how long a cancelled sweep may spend on the rows that it has.
 	cancelledGrace = 100 * time.Millisecond
 )
 
-// samples are rows from one device, taken before any were filtered or ranked.
-type samples struct {
-	device  kernels.Info
-	batches uint
-	rows    []rankedRow
+// A sampler picks the batches that are rechecked: each card's 1st, 2nd, 4th, 8th...
+type sampler struct {
+	mu      sync.Mutex
+	batches map[kernels.Info]uint
 }
 
-// sample keeps two rows of a device's 1st, 2nd, 4th, 8th... batch. The collector is locked.
-func (c *collector) sample(b *batchResults, points []int64) {
+// sample returns two of b's rows if it is one of those batches, whether or not they are kept.
+func (s *sweeper) sample(b *batchResults) (rows []rankedRow) {
 	if b.device.Class == kernels.CPU {
-		return
+		return nil
 	}
-	s := c.samples[b.device.ID]
-	if s == nil {
-		s = &samples{device: b.device}
-		c.samples[b.device.ID] = s
+	s.sampler.mu.Lock()
+	s.sampler.batches[b.device]++
+	n := s.sampler.batches[b.device]
+	s.sampler.mu.Unlock()
+	if bits.OnesCount(n) != 1 {
+		return nil
 	}
-	if s.batches++; bits.OnesCount(s.batches) != 1 {
-		return
+	for _, row := range []int{(bits.Len(n) - 1) * 7919 % b.rows(), b.rows() - 1} {
+		place := rank{symbol: s.results.nameRank[b.symbols[row%len(b.symbols)]], point: b.sets.Points()[row/len(b.symbols)]}
+		rows = append(rows, rankedRow{place, Metrics{*b.metricsOf(row)}})
 	}
-	for _, row := range []int{len(s.rows) * 7919 % b.rows(), b.rows() - 1} {
-		place := rank{symbol: c.nameRank[b.symbols[row%len(b.symbols)]], point: points[row/len(b.symbols)]}
-		s.rows = append(s.rows, rankedRow{place, Metrics{*b.metricsOf(row)}})
-	}
+	return rows
 }
 
-// confirm rechecks a card's results on the processor, and reruns 32-bit results in 64 bits.
+// confirm rechecks a card's best rows on the processor, and reruns 32-bit ones
+// in 64 bits. Once ctx ends it goes on only briefly, and then returns context.Canceled.
 func (s *sweeper) confirm(ctx context.Context, on *plan.Target) error {
-	if len(s.results.samples) == 0 && on.Precision == kernels.Float64 {
+	var cards kernels.Info
+	var ids []string
+	for card := range s.sampler.batches {
+		ids, cards.Inexact32 = append(ids, card.ID), cards.Inexact32 || card.Inexact32
+	}
+	if len(ids) == 0 && on.Precision == kernels.Float64 {
 		return nil
 	}
 	grace, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(cancelledGrace, cancel) })()
 
-	s.results.trim()
-	err := s.recheck(grace, on)
-	if err == nil && on.Precision == kernels.Float32 {
-		err = s.rerun(grace, on)
+	c := s.results
+	c.trim()
+	if len(ids) > 0 {
+		slices.Sort(ids)
+		cards.ID = strings.Join(ids, " or ")
+		if err := s.recheck(grace, on, cards, c.best[:min(len(c.best), bestRechecked)]); err != nil {
+			return err
+		}
 	}
-	if errors.Is(err, context.Canceled) {
-		on.Warn("the sweep was stopped before the CPU had confirmed its best rows")
-		return nil
+	if on.Precision == kernels.Float32 {
+		return s.rerun(grace, on)
 	}
-	return err
+	return nil
 }
 
-func (s *sweeper) recheck(ctx context.Context, on *plan.Target) error {
-	c := s.results
-	if len(c.samples) == 0 {
+func (s *sweeper) recheck(ctx context.Context, on *plan.Target, dev kernels.Info, rows []rankedRow) error {
+	if len(rows) == 0 {
 		return nil
-	}
-	ids := slices.Sorted(maps.Keys(c.samples))
-	best := samples{device: kernels.Info{ID: strings.Join(ids, " or ")}, rows: c.best[:min(len(c.best), bestRechecked)]}
-	var all []*samples
-	for _, id := range ids {
-		all = append(all, c.samples[id])
-		best.device.Inexact32 = best.device.Inexact32 || c.samples[id].device.Inexact32
-	}
-	all = append(all, &best)
-	var rows []rankedRow
-	for _, sampled := range all {
-		rows = append(rows, sampled.rows...)
 	}
 	again, err := s.again(ctx, on.OnProcessor(on.Precision), rows)
 	if err != nil {
 		return err
 	}
-	on.Rechecked += len(again)
-
-	for _, sampled := range all {
-		for _, row := range sampled.rows {
-			want := again[row.place()].metrics
-			for _, m := range AllMetrics() {
-				if plan.Same(row.metrics.Get(m), want.Get(m)) {
-					continue
-				}
-				what := fmt.Sprintf("the %s of %s at %v", m, c.names[row.symbol], gridOf(c.params).Values(row.point))
-				if err := on.Mismatch(sampled.device, what, row.metrics.Get(m), want.Get(m)); err != nil {
-					return err
-				}
-			}
+	c, audit := s.results, on.Audit(dev)
+	for _, row := range rows {
+		want := again[row.place()].metrics
+		for _, m := range AllMetrics() {
+			audit.Compare(row.metrics.Get(m), want.Get(m), func() string {
+				return fmt.Sprintf("the %s of %s at %v", m, c.names[row.symbol], gridOf(c.params).Values(row.point))
+			})
 		}
 	}
-	return nil
+	return audit.Verdict(len(again))
 }
 
 // rerun gives the best rows their 64-bit metrics, and filters and ranks them by those.
 func (s *sweeper) rerun(ctx context.Context, on *plan.Target) error {
 	c := s.results
 	n := min(len(c.best), maxReruns)
+	if s.cut.Across {
+		n = min(n, maxRankedReruns)
+	}
 	again, err := s.again(ctx, on.OnProcessor(kernels.Float64), c.best[:n])
 	if err != nil {
 		return err
 	}
-	exact := c.best[:0]
+	exact, moved := c.best[:0], 0
 	for _, row := range c.best[:n] {
-		if r := again[row.place()]; r.kept {
+		r := again[row.place()]
+		if was, is := row.metrics.Get(c.by), r.metrics.Get(c.by); !plan.Same(was, is) && !(math.Abs(was-is) <= 0.01*math.Abs(is)) {
+			moved++
+		}
+		if r.kept {
 			row.metrics, row.score = r.metrics, c.by.score(r.metrics.Get(c.by))
 			exact = append(exact, row)
 		}
+	}
+	if 4*moved > n {
+		on.Warn("the %s of %d of the best %d rows moved by over 1%% in 64 bits, so 32 may have missed better rows: use 64 for this data", c.by, moved, n)
 	}
 	sortRows(exact)
 	c.best, c.rerun, c.kept = append(exact, c.best[n:]...), len(exact), c.kept-int64(n-len(exact))
@@ -156,7 +155,7 @@ func (s *sweeper) again(ctx context.Context, on *plan.Target, rows []rankedRow) 
 	}
 
 	var mu sync.Mutex
-	take := func(b *batchResults) error {
+	take := func(_ context.Context, b *batchResults) error {
 		mu.Lock()
 		defer mu.Unlock()
 		for i, symbol := range b.symbols { // a batch has one set

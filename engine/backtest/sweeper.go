@@ -21,6 +21,7 @@ type sweeper struct {
 	keep    *graph.Node
 	cut     *plan.Selection
 	results *collector
+	sampler sampler
 }
 
 // RunSweep runs the job for the engine. If ctx ends it, it returns what was
@@ -32,7 +33,12 @@ func RunSweep(ctx context.Context, on *plan.Target, job SweepJob) (*Sweep, error
 	}
 	s.warnOfStops(ctx, on, s.defaults(), s.cut.Symbols[0])
 	stopWatching := s.results.watch(job.Watch)
-	stopped := s.run(ctx, on, 0, len(s.cut.Symbols), nil, s.results.add)
+	stopped := s.run(ctx, on, 0, len(s.cut.Symbols), nil, func(ctx context.Context, b *batchResults) error {
+		if err := s.recheck(ctx, on, b.device, s.sample(b)); err != nil {
+			return err
+		}
+		return s.results.add(b)
+	})
 	stopWatching()
 
 	switch {
@@ -42,15 +48,21 @@ func RunSweep(ctx context.Context, on *plan.Target, job SweepJob) (*Sweep, error
 		fault := &formula.Error{End: len(job.Strategy.Rules[strategy.Where]), Message: "no parameter set meets this condition"}
 		return nil, job.Strategy.Place(strategy.Where, fault)
 	}
-	if err := s.confirm(ctx, on); err != nil {
+	switch err := s.confirm(ctx, on); {
+	case errors.Is(err, context.Canceled):
+		on.Warn("the sweep was stopped before the CPU had confirmed its best rows")
+		return s.results.snapshot(stopped != nil), ctx.Err()
+	case err != nil:
 		return nil, err
 	}
 	return s.results.snapshot(stopped != nil), stopped
 }
 
-// run simulates symbols [first, end) at the given points, or at all if that is
-// nil, and gives each batch's results to take, from several goroutines.
-func (s *sweeper) run(ctx context.Context, on *plan.Target, first, end int, points []int64, take func(*batchResults) error) error {
+// A taker is given each batch's results, from several goroutines.
+type taker func(context.Context, *batchResults) error
+
+// run simulates symbols [first, end) at the given points, or at all if that is nil.
+func (s *sweeper) run(ctx context.Context, on *plan.Target, first, end int, points []int64, take taker) error {
 	const someBars = 1 << 16
 	work := plan.Job{
 		Grid: gridOf(s.strategy.Params), Where: s.where, Points: points, Roots: s.signals.roots(), Symbols: s.cut.Symbols[first:end],
@@ -71,7 +83,7 @@ func newSweeper(job SweepJob, precision kernels.Precision) (*sweeper, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &sweeper{program: p, signals: p.signals()}
+	s := &sweeper{program: p, signals: p.signals(), sampler: sampler{batches: make(map[kernels.Info]uint)}}
 	if s.keep, err = compileKeep(job.Keep, job.Strategy); err != nil {
 		return nil, fmt.Errorf("keep: %w", err)
 	}
@@ -83,13 +95,14 @@ func newSweeper(job SweepJob, precision kernels.Precision) (*sweeper, error) {
 }
 
 // runGroup simulates a group whose first symbol has the given index in s.cut.
-func (s *sweeper) runGroup(ctx context.Context, g *plan.Group, first int, take func(*batchResults) error) error {
+func (s *sweeper) runGroup(ctx context.Context, g *plan.Group, first int, take taker) error {
 	var markets []kernels.Market
-	var symbols []int // of the markets, in the job
+	var symbols []int    // of the markets, in the job
+	var traded []float64 // their bars
 	for i, bars := range g.Symbols {
 		if symbol := first + i; s.cut.First[symbol] < bars.Len() {
 			markets = append(markets, kernels.Market{Symbol: i, First: s.cut.First[symbol], PeriodsPerYear: s.periodsPerYear(s.cut.Whole[symbol])})
-			symbols = append(symbols, symbol)
+			symbols, traded = append(symbols, symbol), append(traded, float64(bars.Len()-s.cut.First[symbol]))
 		}
 	}
 	account := s.strategy.Account
@@ -114,8 +127,11 @@ func (s *sweeper) runGroup(ctx context.Context, g *plan.Group, first int, take f
 			if err := s.simulate(ctx, b, base, never, &out); err != nil {
 				return err
 			}
+			if g.Layout.Precision == kernels.Float32 {
+				out.restoreRatios(traded)
+			}
 			out.keep = out.meeting(s.keep)
-			return take(&out)
+			return take(ctx, &out)
 		}
 	})
 }

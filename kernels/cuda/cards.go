@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 
 	"gorgonia.org/cu"
@@ -80,6 +81,9 @@ func findCard(ordinal int, version string) (cu.Device, kernels.Info, error) {
 	}
 	if strings.Contains(name, "stand-in") {
 		info.Class = kernels.Emulated
+	} else if release, err := os.ReadFile("/sys/module/nvidia/version"); err == nil {
+		// Many releases of the driver share one version of CUDA.
+		info.Driver += ", driver " + strings.TrimSpace(string(release))
 	}
 	return card, info, cmp.Or(nameErr, uuidErr, memoryErr, err)
 }

@@ -39,12 +39,14 @@ FN void compare_span(Launch l, Span s, i64 task, int b_is_row, int has_keys) {
   Source b = {b_is_row ? reals_in(l, IN_B, task, s.start) : 0, b_is_row ? 0 : number(l, IN_B, task)};
   GLOBAL const Keys *a_keys = has_keys ? (GLOBAL const Keys *)input(l, IN_A_KEYS, task) + s.start / WORD_BARS : 0;
   GLOBAL const Keys *b_keys = has_keys && b_is_row ? (GLOBAL const Keys *)input(l, IN_B_KEYS, task) + s.start / WORD_BARS : 0;
-  int b_key = key_of(b.value);
+  int b_key = key_of(b.value, 0);
 
   // Output i is for the comparison OP_GT + i, and has no step if that is not
   // wanted. Constant indexes keep these in registers.
   GLOBAL word *out[MAX_OUTPUTS];
   UNROLL for (int i = 0; i < MAX_OUTPUTS; i++) out[i] = l.args->out[i].step && lane_index() == 0 ? bits_out(l, i, task, s.start) : 0;
+  int has_plain = 0; // one test passes over all the outputs that are not crossings
+  UNROLL for (int i = 0; OP_GT + i < OP_CROSS_OVER; i++) has_plain |= l.args->out[i].step != 0;
 
   // The word before the span is there only for the crossings.
   Order before = {0, 0};
@@ -57,8 +59,10 @@ FN void compare_span(Launch l, Span s, i64 task, int b_is_row, int has_keys) {
       now.ge = defined & ~below, now.le = defined & below;
     }
     if (tied) now = order_of_word(a, b_is_row, b, w * WORD_BARS);
-    UNROLL for (int i = 0; i < MAX_OUTPUTS; i++)
-      if (out[i] && w >= first) out[i][w] = relation(OP_GT + i, now, before);
+    if (w >= first) {
+      UNROLL for (int i = 0; i < MAX_OUTPUTS; i++)
+        if ((OP_GT + i >= OP_CROSS_OVER || has_plain) && out[i]) out[i][w] = relation(OP_GT + i, now, before);
+    }
     before = now;
   }
 }

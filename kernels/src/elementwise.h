@@ -53,11 +53,13 @@ FN void elementwise_item(Launch l, i64 part, i64 task) {
     EACH_VECTOR EACH_LANE(i) out[t + i] = from[t + i] >= 0 ? x[from[t + i]] : NOT_A_NUMBER;
   } else if (op == OP_KEYS) {
     GLOBAL const real *x = reals_in(l, 0, task, s.start);
+    // Each row has its own key for NaN, so that two warm-ups are not taken for a tie.
+    int undefined = 0x3fffffff - (int)((l.args->out[0].first + task * l.args->out[0].step) / WORD_BARS & 0xfffff);
     for (i64 t = s.from; t < end; t += WORD_BARS) {
       GLOBAL Keys *block = (GLOBAL Keys *)output(l, 0, task) + (s.start + t) / WORD_BARS;
       word defined = 0;
       for (int k = 0; k < WORD_BARS; k += LANES) defined |= pack(load(x + t + k) == load(x + t + k)) << k;
-      for (int k = lane_index(); k < WORD_BARS; k += THREADS_PER_ITEM) block->keys[k] = key_of(x[t + k]);
+      for (int k = lane_index(); k < WORD_BARS; k += THREADS_PER_ITEM) block->keys[k] = key_of(x[t + k], undefined);
       if (lane_index() == 0) block->defined = defined;
     }
   } else {

@@ -11,9 +11,11 @@ FN int is_defined(real x) { return x == x; }
 FN real finite_or_nan(real x) { return x + x * 0; }
 
 // key_of cuts x to its sign and top 30 bits, so that the difference of two keys fits an int.
-FN int key_of(real x) {
-  int top = (int)(bits_of(x) >> (PRECISION - 31)) & 0x3fffffff;
-  return x < 0 ? -top : top;
+// Any key will do for a NaN, which gets `undefined`.
+FN int key_of(real x, int undefined) {
+  int high = (int)(bits_of(x) >> (PRECISION - 32)), top = (high & 0x7fffffff) >> 1, sign = high >> 31;
+  int infinite = (int)(bits_of(INFINITE) >> (PRECISION - 31));
+  return top > infinite ? undefined : (top ^ sign) - sign;
 }
 
 // Every real of this size or more is whole, and every smaller one fits an i64.

@@ -74,6 +74,7 @@ func (g *Group) runTiles(ctx context.Context, queue *kernels.Queue, work Worker)
 				g.todo.giveBack(tile)
 				return err
 			}
+			g.plan.worked.Store(true)
 		}
 		g.report(g.todo.finish(tile, min(sets.Len, 1)))
 	}

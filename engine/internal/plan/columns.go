@@ -2,7 +2,6 @@ package plan
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/warpdesk/warpdesk/engine/internal/graph"
@@ -81,15 +80,17 @@ func (g *Group) recheck(ctx context.Context, columns [][][]float64) error {
 
 	t, job := g.plan.target, g.plan.Job
 	job.Symbols = sample
-	return Columns(ctx, t.OnProcessor(t.Precision), nil, job, func(i int, want [][]float64) error {
+	audit := t.Audit(g.Device)
+	err := Columns(ctx, t.OnProcessor(t.Precision), nil, job, func(i int, want [][]float64) error {
 		for root, column := range want {
-			t.Rechecked += len(column)
 			for bar, x := range column {
-				if got := columns[chosen[i]][root][bar]; !Same(got, x) {
-					return t.Mismatch(g.Device, fmt.Sprintf("%s on %s", sample[i].Symbol, sample[i].FormatTime(bar)), got, x)
-				}
+				audit.Compare(columns[chosen[i]][root][bar], x, func() string { return sample[i].Symbol + " on " + sample[i].FormatTime(bar) })
 			}
 		}
 		return nil
 	})
+	if err != nil {
+		return err
+	}
+	return audit.Verdict(audit.values)
 }

@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
@@ -46,8 +47,9 @@ type plan struct {
 	bars, longest int // of all symbols, and the fewest that a group can have
 
 	device kernels.Device
-	budget budget // zero until the device has been asked
-	last   *Group // the latest to be tried
+	budget budget       // zero until the device has been asked
+	last   *Group       // the latest to be tried
+	worked *atomic.Bool // whether it has finished a batch
 }
 
 // Run calls do for each group of the job's symbols in turn, on each of the
@@ -71,16 +73,43 @@ func Run(ctx context.Context, t *Target, job Job, do func(context.Context, *Grou
 	if job.OutBytes == 0 {
 		t.Devices = t.Devices[:1]
 	}
+	if t.Precision == kernels.Float32 {
+		warnOfScale(t, job.Symbols)
+	}
 	r := runner{base: base, do: do}
 	for _, dev := range t.Devices {
 		r.add(dev)
 	}
+	defer r.dropIdle()
 	for r.first < len(job.Symbols) {
 		if err := r.runGroup(ctx); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// warnOfScale warns of prices whose squares a float32 cannot hold.
+func warnOfScale(t *Target, symbols []*market.Bars) {
+	for _, b := range symbols {
+		if most := max(slices.Max(b.High), -slices.Min(b.Low)); most > 1e15 || most < 1e-15 {
+			t.Warn("the prices of %s reach %.3g, which 32 bits cannot compute with: use 64", b.Symbol, most)
+			return
+		}
+	}
+}
+
+// dropIdle leaves the target with only the devices that did some of the work.
+func (r *runner) dropIdle() {
+	var worked []kernels.Device
+	for _, p := range r.plans {
+		if p.worked.Load() {
+			worked = append(worked, p.device)
+		}
+	}
+	if len(worked) > 0 {
+		r.base.target.Devices = worked
+	}
 }
 
 // A runner takes a job through its groups.
@@ -94,7 +123,7 @@ type runner struct {
 
 func (r *runner) add(dev kernels.Device) {
 	p := r.base
-	p.device = dev
+	p.device, p.worked = dev, new(atomic.Bool)
 	r.plans = append(r.plans, &p)
 }
 
@@ -171,6 +200,8 @@ func (r *runner) recover(f failure) error {
 	case errors.Is(f.error, kernels.ErrOutOfMemory) && f.plan.halveBudget():
 		t.Warn("%s ran out of memory, so its batches were made smaller", id)
 		return nil
+	case errors.Is(f.error, kernels.ErrOutOfMemory) && t.Fallback == nil && f.plan.last != nil:
+		return fmt.Errorf("%s has no room for even one parameter set: use fewer bars, or another device (%w)", id, f.error)
 	case !errors.Is(f.error, ErrDevice) || errors.Is(f.error, ErrMismatch) || t.Fallback == nil:
 		return f.error
 	}

@@ -3,8 +3,8 @@ package plan
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
+	"sync"
 
 	"github.com/warpdesk/warpdesk/kernels"
 )
@@ -19,7 +19,7 @@ var (
 
 // A Target is where and how one job runs, and takes the record of how it went.
 type Target struct {
-	// Devices share the batches. If the job falls back, they become those that finish it.
+	// Devices share the batches. They become those that finish the job.
 	Devices []kernels.Device
 	// Fallback, if not nil, takes over once all the devices have failed.
 	Fallback kernels.Device
@@ -36,6 +36,8 @@ type Target struct {
 	Batches   int
 	Rechecked int // results
 	Warnings  []string
+
+	mu sync.Mutex // guards the record while batches run
 }
 
 // On returns a target of one device, with everything else left to choose.
@@ -55,24 +57,9 @@ func (t *Target) NeedsRecheck() bool {
 
 // Warn records a warning, once.
 func (t *Target) Warn(format string, args ...any) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
 	if text := fmt.Sprintf(format, args...); !slices.Contains(t.Warnings, text) {
 		t.Warnings = append(t.Warnings, text)
 	}
 }
-
-// Mismatch reports that dev gave got where the processor gave want. That is an
-// error, unless dev does not promise the processor's bits.
-func (t *Target) Mismatch(dev kernels.Info, what string, got, want float64) error {
-	if t.Precision == kernels.Float32 && dev.Inexact32 {
-		t.Warn("some results of %s differ from the CPU's, since it rounds 32-bit numbers in its own way", dev.ID)
-		return nil
-	}
-	return mismatch{fmt.Errorf("%s gave %v for %s, where the CPU gives %v; run warpdesk doctor", dev.ID, got, what, want)}
-}
-
-type mismatch struct{ error }
-
-func (m mismatch) Unwrap() []error { return []error{m.error, ErrMismatch, ErrDevice} }
-
-// Same reports whether two results are equal, or both not defined.
-func Same(a, b float64) bool { return a == b || math.IsNaN(a) && math.IsNaN(b) }

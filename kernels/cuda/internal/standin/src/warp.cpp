@@ -111,8 +111,8 @@ uint32_t vote(uint32_t members, bool yes) {
 }
 
 Fault run_grid(Kernel kernel, const Parameters &parameters, unsigned blocks, unsigned block_threads) {
-  static std::once_flag once;
-  std::call_once(once, catch_faults);
+  // std::call_once would need static TLS in libstdc++, which fails if another library loaded that first.
+  [[maybe_unused]] static bool catching = (catch_faults(), true);
   static thread_local std::unique_ptr<Warp> warp;
   if (!warp) warp.reset(new Warp);
 
