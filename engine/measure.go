@@ -21,9 +21,13 @@ const longEnough = 150 * time.Millisecond
 // MeasureSpeeds times a device against the processor, which takes some seconds,
 // and keeps the result for routing. The processor itself is timed alone.
 func (e *Engine) MeasureSpeeds(ctx context.Context, deviceID string, progress Progress) (*Speeds, error) {
+	return e.measureBecause(ctx, deviceID, "as asked", progress)
+}
+
+func (e *Engine) measureBecause(ctx context.Context, deviceID, reason string, progress Progress) (*Speeds, error) {
 	entry := e.log.start("Benchmark")
 	start := time.Now()
-	usage := Usage{Reason: "as asked", Precision: 64}
+	usage := Usage{Reason: reason, Precision: 64}
 	s, err := e.measureSpeeds(ctx, deviceID, progress.paced(), &usage)
 	usage.Device, usage.Elapsed = s.Card, time.Since(start)
 	if err == nil {

@@ -175,9 +175,9 @@ func (r *route) weigh(ctx context.Context, o Options, size jobSize, card Device)
 	case card.watchdog && size.longest > watchdogBars:
 		return 0, fmt.Sprintf("a series this long could trip the display watchdog of %s", card.ID), nil
 	case speeds == nil && size.steps < measureSteps:
-		return 0, fmt.Sprintf("the job is too small to be worth measuring %s for", card.ID), nil
+		return 0, fmt.Sprintf("the job is too small to be worth measuring the speed of %s", card.ID), nil
 	case speeds == nil:
-		if speeds, err = r.engine.MeasureSpeeds(ctx, card.ID, nil); err != nil {
+		if speeds, err = r.engine.measureBecause(ctx, card.ID, "auto had no speeds for this card", nil); err != nil {
 			return 0, "", err
 		}
 	}

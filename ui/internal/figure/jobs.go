@@ -26,7 +26,7 @@ type jobMarks struct {
 func (m jobMarks) Plot(c draw.Canvas, plt *plot.Plot) {
 	const leastWidth = 3
 	p, f := m.pen, frame{Rectangle: c.Rectangle, x: span{lo: plt.X.Min, hi: plt.X.Max}}
-	for _, job := range m.timeline.Jobs {
+	for i, job := range m.timeline.Jobs {
 		from, to := m.timeline.during(job)
 		band, ok := f.clip(rect(min(f.px(from), f.px(to)-leastWidth), f.Min.Y, f.px(to), f.Max.Y))
 		if !ok {
@@ -37,6 +37,12 @@ func (m jobMarks) Plot(c draw.Canvas, plt *plot.Plot) {
 		if m.lane {
 			bar := rect(band.Min.X, f.Min.Y+2, band.Max.X, f.Min.Y+jobLane-4)
 			p.box(inkOf(job), bar)
+			// The name goes in the part of the bar that no later job will cover.
+			for _, later := range m.timeline.Jobs[i+1:] {
+				if from, to := m.timeline.during(later); f.px(from) < bar.Max.X {
+					bar.Min.X = max(bar.Min.X, f.px(to))
+				}
+			}
 			name := format.Job(job)
 			if labelFont.Width(name) > bar.Size().X-2*tickGap {
 				name = job.Name

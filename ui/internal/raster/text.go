@@ -5,6 +5,8 @@ import (
 	"math"
 
 	xfont "golang.org/x/image/font"
+	"golang.org/x/image/font/sfnt"
+	"golang.org/x/image/math/fixed"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/vg"
 )
@@ -28,7 +30,7 @@ func (c *Canvas) FillString(face font.Face, at vg.Point, text string) {
 		if c.labels == nil || len(c.labels) >= maxLabels {
 			c.labels = make(map[labelKey]*image.Alpha)
 		}
-		mask = drawLabel(face.FontFace(72*c.scale), text)
+		mask = drawLabel(scaled(face, c.scale), text)
 		for range turns {
 			mask = turn(mask)
 		}
@@ -36,6 +38,26 @@ func (c *Canvas) FillString(face font.Face, at vg.Point, text string) {
 	}
 	p := c.pixel(at)
 	c.stamp(mask, image.Pt(round(p.x), round(p.y)))
+}
+
+// A kernedFace scales kerning by the size of the text. opentype's own face scales
+// it by the font's units, which runs "To" and "Ti" together in small labels.
+type kernedFace struct {
+	xfont.Face
+	font *sfnt.Font
+	size fixed.Int26_6 // in pixels
+}
+
+func scaled(face font.Face, scale float64) xfont.Face {
+	return kernedFace{face.FontFace(72 * scale), face.Face, fixed.Int26_6(64 * scale * face.Font.Size.Points())}
+}
+
+func (f kernedFace) Kern(left, right rune) fixed.Int26_6 {
+	// A missing glyph or pair gives 0, which is the right kerning for it.
+	a, _ := f.font.GlyphIndex(nil, left)
+	b, _ := f.font.GlyphIndex(nil, right)
+	kern, _ := f.font.Kern(nil, a, b, f.size, xfont.HintingNone)
+	return kern
 }
 
 // drawLabel returns text as a mask whose origin is the start of the baseline.
