@@ -26,7 +26,9 @@ ifneq ($(CUDA_INCLUDE),)
 tags += cuda
 driver := kernels/cuda/internal/driver
 cuda_includes := "-I$(CURDIR)/$(driver)/include" "-I$(CUDA_INCLUDE)"
-export CGO_CPPFLAGS := $(strip $(cuda_includes) $(CGO_CPPFLAGS))
+# Go's build cache does not see the wrapper header, so a flag changes with it.
+wrapper_sum := $(firstword $(shell cksum $(driver)/include/cuda.h))
+export CGO_CPPFLAGS := $(strip $(cuda_includes) -DWARPDESK_WRAPPER=$(wrapper_sum) $(CGO_CPPFLAGS))
 export CGO_LDFLAGS := $(strip "-L$(CURDIR)/$(driver)/link" $(CGO_LDFLAGS) -Wl,-z,lazy)
 export WARPDESK_STANDIN_LIBRARY := $(CURDIR)/$(standin)
 test: $(standin) $(standin_nvml)

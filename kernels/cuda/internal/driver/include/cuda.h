@@ -9,6 +9,7 @@
 
 #if CUDA_VERSION >= 13000
 #undef cuCtxCreate
+#undef cuDeviceGetUuid
 #undef cuEventElapsedTime // its new form compiles, but needs a 12.8 driver
 #undef cuGraphAddDependencies
 #undef cuGraphGetEdges
@@ -20,6 +21,7 @@
 extern "C" {
 #endif
 CUresult cuCtxCreate(CUcontext *context, unsigned int flags, CUdevice device);
+CUresult cuDeviceGetUuid(CUuuid *uuid, CUdevice device);
 CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end);
 CUresult cuGraphAddDependencies(CUgraph graph, const CUgraphNode *from, const CUgraphNode *to, size_t count);
 CUresult cuGraphGetEdges(CUgraph graph, CUgraphNode *from, CUgraphNode *to, size_t *count);
