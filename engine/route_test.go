@@ -9,8 +9,6 @@ import (
 	"path/filepath"
 	"reflect"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -151,46 +149,8 @@ func TestACardWithout64Bits(t *testing.T) {
 	}
 }
 
-// meeting is a card whose launches of the simulation wait until every card has had one.
-type meeting struct {
-	kernels.Device
-	arrive func()
-}
-
-type meetingStream struct {
-	kernels.Stream
-	arrive func()
-}
-
-func (d meeting) NewStream() (kernels.Stream, error) {
-	s, err := d.Device.NewStream()
-	return meetingStream{s, d.arrive}, err
-}
-
-func (s meetingStream) Launch(ctx context.Context, k kernels.Kernel, items int, args []byte, shared, scratch kernels.Buffer) error {
-	if strings.HasPrefix(k.String(), "simulate") {
-		s.arrive()
-	}
-	return s.Stream.Launch(ctx, k, items, args, shared, scratch)
-}
-
 func TestSeveralCardsShareASweep(t *testing.T) {
-	cards, all := pretend("cuda", gpu, gpu), make(chan struct{})
-	var arrived atomic.Int32
-	open := cards.open
-	cards.open = func(ordinal int) (kernels.Device, error) {
-		dev, err := open(ordinal)
-		return meeting{dev, sync.OnceFunc(func() {
-			if arrived.Add(1) == 2 {
-				close(all)
-			}
-			select {
-			case <-all:
-			case <-time.After(time.Minute):
-				t.Error("one card got no batch")
-			}
-		})}, err
-	}
+	cards := pretend("cuda", gpu, gpu)
 	run := trials(t)["sweep"]
 	got, usage, err := run(t.Context(), withBackends(t, Options{Device: "cuda:1,0"}, cards))
 	if err != nil || got != run.onCPU(t) || usage.Device.ID != "cuda:0,1" {

@@ -59,9 +59,22 @@ func (g *Group) EachBatch(ctx context.Context, newWorker func() Worker) error {
 	return workers.Wait()
 }
 
+func (g *Group) reserveTile() {
+	if tile, ok := g.nextTile(); ok {
+		g.reserved.Store(&tile)
+	}
+}
+
+func (g *Group) nextTile() (box, bool) {
+	if tile := g.reserved.Swap(nil); tile != nil {
+		return *tile, true
+	}
+	return g.todo.take(g.tiles.shape)
+}
+
 func (g *Group) runTiles(ctx context.Context, queue *kernels.Queue, work Worker) error {
 	for ctx.Err() == nil {
-		tile, ok := g.todo.take(g.tiles.shape)
+		tile, ok := g.nextTile()
 		if !ok {
 			return nil
 		}

@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"context"
+	"sync/atomic"
 
 	"github.com/warpdesk/warpdesk/engine/internal/graph"
 	"github.com/warpdesk/warpdesk/engine/market"
@@ -29,6 +30,7 @@ type Group struct {
 	sharedStart kernels.Ref
 	tiles       *tiling
 	perTile     *stage
+	reserved    atomic.Pointer[box]
 
 	buffer  kernels.Buffer
 	scratch []kernels.Buffer // for each stream that runs batches
@@ -210,6 +212,9 @@ func (g *Group) report(fraction float64) {
 
 // close frees the group, and returns err or else its own error.
 func (g *Group) close(err error) error {
+	if tile := g.reserved.Swap(nil); tile != nil {
+		g.todo.giveBack(*tile)
+	}
 	if g.Queue != nil {
 		err = cmp.Or(err, g.Queue.Stream.Close())
 	}

@@ -180,10 +180,15 @@ func (r *runner) attempt(ctx context.Context, work *todo) error {
 			r.size = min(r.size, p.groupSize(r.first))
 		}
 	}
+	for _, p := range r.plans {
+		// Each device gets a tile before any starts, so that the quickest to load does not take them all.
+		if p.last = p.newGroup(r.first, r.size, r.barsDone, work); len(r.plans) > 1 {
+			p.last.reserveTile()
+		}
+	}
 	devices, ctx := errgroup.WithContext(ctx)
 	for _, p := range r.plans {
 		devices.Go(func() error {
-			p.last = p.newGroup(r.first, r.size, r.barsDone, work)
 			if err := p.last.close(r.do(ctx, p.last)); err != nil {
 				return failure{err, p}
 			}
